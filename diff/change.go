@@ -1,0 +1,103 @@
+package diff
+
+import "encoding/json"
+
+// A Change is one edit, with its verdict on every surface.
+// Rule, Subject, From and To identify it; wording and positions never do.
+type Change struct {
+	Rule string `json:"rule"`
+	Kind Kind   `json:"kind"`
+	// Subject is the full name in the old revision, or in the new one for an addition.
+	// For a file it is the import path.
+	Subject string `json:"subject"`
+	// Package is the Protobuf package of the subject.
+	Package string `json:"package"`
+	From    string `json:"from"`
+	To      string `json:"to"`
+	Message string `json:"message"`
+	// Advice is present on every change that is not safe.
+	Advice string `json:"advice,omitempty"`
+	Impact Impact `json:"impact"`
+	// WasDeprecated tells that the old revision had deprecated the subject or something around it.
+	WasDeprecated bool `json:"wasDeprecated,omitempty"`
+	// Old is absent for an addition.
+	Old *Position `json:"old,omitempty"`
+	// New is, for a removal, the nearest element that survives, if any.
+	New       *Position `json:"new,omitempty"`
+	Reaches   []Reach   `json:"reaches,omitempty"`
+	Witnesses []Witness `json:"witnesses,omitempty"`
+}
+
+// A Kind is the heading under which a changelog would list a change.
+type Kind string
+
+// The kinds of change.
+const (
+	Added      Kind = "added"
+	Changed    Kind = "changed"
+	Deprecated Kind = "deprecated"
+	Removed    Kind = "removed"
+)
+
+// A Position is a span of source text. Lines and columns start at 1, and are 0 where a
+// revision has no source information.
+type Position struct {
+	File      string `json:"file"`
+	Line      int    `json:"line,omitempty"`
+	Column    int    `json:"column,omitempty"`
+	EndLine   int    `json:"endLine,omitempty"`
+	EndColumn int    `json:"endColumn,omitempty"`
+}
+
+// A Reach is an rpc whose messages carry a change.
+type Reach struct {
+	RPC string `json:"rpc"`
+	// In is "request" or "response".
+	In string `json:"in"`
+}
+
+// A Witness is a message that one revision really wrote and the other really misread.
+type Witness struct {
+	Surface Surface `json:"surface"`
+	// Writer is "old" or "new".
+	Writer     string `json:"writer"`
+	WriterType string `json:"writerType"`
+	ReaderType string `json:"readerType"`
+	// Sent is ProtoJSON under the writer's schema.
+	Sent json.RawMessage `json:"sent"`
+	// Payload is base64 on the wire surface, and the JSON text on the json surface.
+	Payload string `json:"payload"`
+	// Received is ProtoJSON under the reader's schema, unknown fields dropped.
+	Received json.RawMessage `json:"received,omitempty"`
+	// Error replaces Received when the reader refuses the payload.
+	Error string `json:"error,omitempty"`
+}
+
+// A Bump is the part of a semantic version that a set of changes raises.
+type Bump string
+
+// The bumps, from least to greatest.
+const (
+	NoBump Bump = "none"
+	Patch  Bump = "patch"
+	Minor  Bump = "minor"
+	Major  Bump = "major"
+)
+
+// BumpFor returns the version bump that the changes imply, judged on the given surfaces,
+// or on all when none is given.
+func BumpFor(changes []Change, surfaces ...Surface) Bump {
+	bump := NoBump
+	for i := range changes {
+		change := &changes[i]
+		switch {
+		case change.Impact.Worst(surfaces...) == Breaking:
+			return Major
+		case change.Kind != Changed || change.Impact.Worst() > Safe:
+			bump = Minor
+		case bump == NoBump:
+			bump = Patch
+		}
+	}
+	return bump
+}

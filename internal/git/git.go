@@ -1,0 +1,76 @@
+// Package git puts the git program behind a few functions.
+package git
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strings"
+)
+
+// ErrNoRepository tells that a folder is in no git work tree.
+var ErrNoRepository = errors.New("not in a git repository")
+
+// A Repository is one work tree.
+type Repository struct {
+	// Root is the absolute path of the work tree's top folder.
+	Root string
+}
+
+// Open finds the repository that holds dir.
+func Open(ctx context.Context, dir string) (*Repository, error) {
+	out, err := (&Repository{Root: dir}).run(ctx, "rev-parse", "--show-toplevel")
+	if err != nil {
+		if strings.Contains(err.Error(), "not a git repository") {
+			return nil, fmt.Errorf("%s is %w", dir, ErrNoRepository)
+		}
+		return nil, err
+	}
+	return &Repository{Root: filepath.FromSlash(strings.TrimSuffix(string(out), "\n"))}, nil
+}
+
+// Commit returns the id of the commit that ref names.
+func (r *Repository) Commit(ctx context.Context, ref string) (string, error) {
+	if ref == "" || strings.HasPrefix(ref, "-") {
+		return "", fmt.Errorf("%q is not a git revision", ref)
+	}
+	out, err := r.run(ctx, "rev-parse", "--verify", "--quiet", "--end-of-options", ref+"^{commit}")
+	if exitCode(err) == 1 {
+		return "", fmt.Errorf("git knows no revision %q in %s; check the name, or fetch it", ref, r.Root)
+	}
+	return strings.TrimSpace(string(out)), err
+}
+
+func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(ctx, "git", args...)
+	cmd.Dir = r.Root
+	// Messages are matched in English, paths are never patterns, and the index is never refreshed.
+	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+	return cmd
+}
+
+func (r *Repository) run(ctx context.Context, args ...string) ([]byte, error) {
+	return output(r.command(ctx, args...))
+}
+
+func output(cmd *exec.Cmd) ([]byte, error) {
+	var stderr bytes.Buffer
+	cmd.Stderr = &stderr
+	out, err := cmd.Output()
+	if err != nil {
+		return nil, fmt.Errorf("git %s: %s (%w)", cmd.Args[1], strings.TrimSpace(stderr.String()), err)
+	}
+	return out, nil
+}
+
+// exitCode returns the code with which git failed, or 0 if it did not run or did not fail.
+func exitCode(err error) int {
+	if exit, ok := errors.AsType[*exec.ExitError](err); ok {
+		return exit.ExitCode()
+	}
+	return 0
+}
