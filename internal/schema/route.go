@@ -1,0 +1,224 @@
+package schema
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"net/http"
+	"slices"
+	"strings"
+
+	"google.golang.org/genproto/googleapis/api/annotations"
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+// WholeMessage is the [Route.Body] that takes every field that the path does not.
+const WholeMessage = "*"
+
+// A Route is one HTTP binding of an rpc.
+type Route struct {
+	RPC          protoreflect.MethodDescriptor
+	Method       string // in upper case; a custom one may be anything, and "*" means all
+	Path         string // as written
+	Template     Template
+	Body         string // "" for none, [WholeMessage], or a request field
+	ResponseBody string // "" for the whole response, or a response field
+	// Err says why no transcoder would serve the route. If the path does not parse, Template is empty.
+	Err error
+}
+
+// Routes returns the google.api.http bindings of an rpc, the primary one first; nil if it has none.
+func Routes(rpc protoreflect.MethodDescriptor) []Route {
+	return appendRoutes(nil, rpc, Option[*annotations.HttpRule](rpc, annotations.E_Http))
+}
+
+// DefaultRoute is where Connect, Twirp and Envoy's automatic mapping serve an rpc that has no binding.
+func DefaultRoute(rpc protoreflect.MethodDescriptor) Route {
+	template := Template{Segments: []string{string(rpc.Parent().FullName()), string(rpc.Name())}}
+	return Route{RPC: rpc, Method: http.MethodPost, Path: template.String(), Template: template, Body: WholeMessage}
+}
+
+func appendRoutes(routes []Route, rpc protoreflect.MethodDescriptor, rule *annotations.HttpRule) []Route {
+	if rule.GetPattern() != nil {
+		route := Route{RPC: rpc, Body: rule.GetBody(), ResponseBody: rule.GetResponseBody()}
+		if route.ResponseBody == WholeMessage {
+			route.ResponseBody = ""
+		}
+		route.Method, route.Path = methodAndPath(rule)
+		if route.Template, route.Err = ParseTemplate(route.Path); route.Err == nil {
+			route.Err = route.checkFields()
+		}
+		routes = append(routes, route)
+	}
+	for _, additional := range rule.GetAdditionalBindings() {
+		routes = appendRoutes(routes, rpc, additional)
+	}
+	return routes
+}
+
+func methodAndPath(rule *annotations.HttpRule) (method, path string) {
+	switch pattern := rule.GetPattern().(type) {
+	case *annotations.HttpRule_Get:
+		return http.MethodGet, pattern.Get
+	case *annotations.HttpRule_Put:
+		return http.MethodPut, pattern.Put
+	case *annotations.HttpRule_Post:
+		return http.MethodPost, pattern.Post
+	case *annotations.HttpRule_Delete:
+		return http.MethodDelete, pattern.Delete
+	case *annotations.HttpRule_Patch:
+		return http.MethodPatch, pattern.Patch
+	default:
+		return strings.ToUpper(rule.GetCustom().GetKind()), rule.GetCustom().GetPath()
+	}
+}
+
+func (r Route) checkFields() error {
+	check := func(message protoreflect.MessageDescriptor, dotted, use string) error {
+		if _, err := FindField(message, dotted); dotted != "" && err != nil && !errors.Is(err, ErrOpaque) {
+			return fmt.Errorf("%s: %w", use, err)
+		}
+		return nil
+	}
+	err := check(r.RPC.Output(), r.ResponseBody, "response_body")
+	if r.Body != WholeMessage {
+		err = cmp.Or(err, check(r.RPC.Input(), r.Body, "body"))
+	}
+	for _, v := range r.Template.Variables {
+		err = cmp.Or(err, check(r.RPC.Input(), v.Field, fmt.Sprintf("path %q", r.Path)))
+	}
+	return err
+}
+
+// Matches is the canonical form of the requests that the route takes, such as "GET /v1/shelves/*".
+// A path that does not parse stands as written.
+func (r Route) Matches() string {
+	if r.Template.Segments == nil {
+		return r.Method + " " + r.Path
+	}
+	return r.Method + " " + r.Template.Matches()
+}
+
+// String is the route as written, such as "GET /v1/{name=shelves/*}".
+func (r Route) String() string { return r.Method + " " + r.Path }
+
+// A FieldPath leads from a message to one of its fields, or to a field inside one.
+type FieldPath []protoreflect.FieldDescriptor
+
+// ErrOpaque says that a field path leads into a placeholder, whose fields are unknown.
+var ErrOpaque = errors.New("the type was not loaded")
+
+// FindField resolves proto names joined by dots, as in a path variable or a body.
+func FindField(message protoreflect.MessageDescriptor, dotted string) (FieldPath, error) {
+	var path FieldPath
+	for name := range strings.SplitSeq(dotted, ".") {
+		if message == nil {
+			return nil, fmt.Errorf("%s is not a singular message", path.Leaf().FullName())
+		}
+		if message.IsPlaceholder() {
+			return nil, ErrOpaque
+		}
+		field := message.Fields().ByName(protoreflect.Name(name))
+		if field == nil {
+			return nil, fmt.Errorf("%s has no field %q", message.FullName(), name)
+		}
+		if path, message = append(path, field), field.Message(); field.Cardinality() == protoreflect.Repeated {
+			message = nil
+		}
+	}
+	return path, nil
+}
+
+// Leaf is the field at the end of the path.
+func (p FieldPath) Leaf() protoreflect.FieldDescriptor { return p[len(p)-1] }
+
+// String joins the proto names with dots.
+func (p FieldPath) String() string {
+	return p.Join(func(f protoreflect.FieldDescriptor) string { return string(f.Name()) })
+}
+
+// JSONName joins the ProtoJSON names with dots. Transcoders take this spelling and the other.
+func (p FieldPath) JSONName() string { return p.Join(protoreflect.FieldDescriptor.JSONName) }
+
+// Join joins the names that name gives with dots.
+func (p FieldPath) Join(name func(protoreflect.FieldDescriptor) string) string {
+	names := make([]string, len(p))
+	for i, field := range p {
+		names[i] = name(field)
+	}
+	return strings.Join(names, ".")
+}
+
+// A Place is the part of an HTTP request that carries a field.
+type Place int
+
+// The places.
+const (
+	InQuery Place = iota
+	InPath
+	InBody
+)
+
+// PlaceOf says where the request field with this dotted proto name travels. InQuery is the place
+// of all that is left over, even if its type does not fit in a URL: see [Route.Query].
+func (r Route) PlaceOf(dotted string) Place {
+	within := func(outer string) bool {
+		rest, ok := strings.CutPrefix(dotted, outer)
+		return ok && (rest == "" || rest[0] == '.')
+	}
+	switch {
+	case slices.ContainsFunc(r.Template.Variables, func(v Variable) bool { return within(v.Field) }):
+		return InPath
+	case r.Body == WholeMessage || within(r.Body):
+		return InBody
+	default:
+		return InQuery
+	}
+}
+
+// MaxNestedQueryFields bounds how many fields of nested messages [Route.Query] looks at, because
+// their number can be exponential in the size of a schema.
+const MaxNestedQueryFields = 500
+
+// Query returns the fields that query parameters can set, in declared order: scalars, enums, types
+// with a scalar JSON form and lists of those, in the request and in its singular messages. A message
+// is not entered from within itself. If the bound cuts the list, the deepest fields are the ones
+// missing, and complete is false.
+func (r Route) Query() (fields []FieldPath, complete bool) {
+	request := r.RPC.Input()
+	if r.Body == WholeMessage || FormOf(request, ProtoJSON) != FormObject {
+		return nil, true
+	}
+	budget, complete := MaxNestedQueryFields, true
+	for queue := []FieldPath{nil}; len(queue) > 0; queue = queue[1:] {
+		parent, members := queue[0], request.Fields()
+		if parent != nil {
+			members = parent.Leaf().Message().Fields()
+			if budget -= members.Len(); budget < 0 {
+				complete = false
+				break
+			}
+		}
+		for i := range members.Len() {
+			field := members.Get(i)
+			path := append(slices.Clip(parent), field)
+			switch message := field.Message(); {
+			case r.PlaceOf(path.String()) != InQuery:
+			case message == nil || FormOf(message, ProtoJSON).Scalar():
+				fields = append(fields, path)
+			case field.Cardinality() != protoreflect.Repeated && FormOf(message, ProtoJSON) == FormObject && !path.reenters():
+				queue = append(queue, path)
+			}
+		}
+	}
+	slices.SortFunc(fields, func(a, b FieldPath) int {
+		return slices.CompareFunc(a, b, func(x, y protoreflect.FieldDescriptor) int { return x.Index() - y.Index() })
+	})
+	return fields, complete
+}
+
+// reenters reports whether the path ends in a message that it has already passed through.
+func (p FieldPath) reenters() bool {
+	target := p.Leaf().Message().FullName()
+	return slices.ContainsFunc(p, func(f protoreflect.FieldDescriptor) bool { return f.ContainingMessage().FullName() == target })
+}

@@ -1,0 +1,280 @@
+package schema
+
+import (
+	"fmt"
+	"math"
+	"math/big"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
+	pgv "github.com/envoyproxy/protoc-gen-validate/validate"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/known/durationpb"
+	"google.golang.org/protobuf/types/known/fieldmaskpb"
+	"google.golang.org/protobuf/types/known/timestamppb"
+)
+
+// FieldRules returns the rules that are in force on a field: none if they are switched off, and
+// those of buf.validate if it has both kinds. ok is false if the field declares none.
+func FieldRules(field protoreflect.FieldDescriptor) (rules Rules, ok bool) {
+	if declared := Option[*validate.FieldRules](field, validate.E_Field); declared != nil {
+		rules = readRules(declared.ProtoReflect())
+		if !declared.HasIgnore() && inOneofRule(field) {
+			rules.IgnoreZero = true
+		}
+		// On a field with presence, buf.validate's option only repeats that an unset field is not checked.
+		rules.IgnoreZero = rules.IgnoreZero && !field.HasPresence()
+		return rules, true
+	}
+	if declared := Option[*pgv.FieldRules](field, pgv.E_Rules); declared != nil && !pgvDisabled(field.ContainingMessage()) {
+		return readRules(declared.ProtoReflect()), true
+	}
+	return Rules{}, false
+}
+
+// OneofRequired reports whether a validation rule demands that one member be set.
+func OneofRequired(oneof protoreflect.OneofDescriptor) bool {
+	return Option[*validate.OneofRules](oneof, validate.E_Oneof).GetRequired() ||
+		Option[bool](oneof, pgv.E_Required) && !pgvDisabled(oneof.Parent())
+}
+
+// RulesOfMessage returns the rules on a message as a whole.
+func RulesOfMessage(message protoreflect.MessageDescriptor) MessageRules {
+	declared := Option[*validate.MessageRules](message, validate.E_Message)
+	rules := MessageRules{Opaque: slices.Clone(declared.GetCelExpression())}
+	for _, rule := range declared.GetCel() {
+		rules.Opaque = append(rules.Opaque, rule.GetExpression())
+	}
+	slices.Sort(rules.Opaque)
+	for _, oneof := range declared.GetOneof() {
+		rules.Oneofs = append(rules.Oneofs, OneofRule{Fields: oneof.GetFields(), Required: oneof.GetRequired()})
+	}
+	return rules
+}
+
+func inOneofRule(field protoreflect.FieldDescriptor) bool {
+	oneofs := Option[*validate.MessageRules](field.ContainingMessage(), validate.E_Message).GetOneof()
+	return slices.ContainsFunc(oneofs, func(o *validate.MessageOneofRule) bool {
+		return slices.Contains(o.GetFields(), string(field.Name()))
+	})
+}
+
+func pgvDisabled(message protoreflect.Descriptor) bool {
+	return Option[bool](message, pgv.E_Disabled) || Option[bool](message, pgv.E_Ignored)
+}
+
+// readRules reads a FieldRules of either library. They name their rules alike, across all types.
+func readRules(declared protoreflect.Message) Rules {
+	if buf, ok := declared.Interface().(*validate.FieldRules); ok && buf.GetIgnore() == validate.Ignore_IGNORE_ALWAYS {
+		return Rules{SkipNested: true}
+	}
+	var r Rules
+	r.readAll(declared)
+	slices.Sort(r.Opaque)
+	return r
+}
+
+func (r *Rules) readAll(declared protoreflect.Message) {
+	fields := declared.Descriptor().Fields()
+	for i := range fields.Len() {
+		if rule := fields.Get(i); declared.Has(rule) {
+			r.read(rule, declared.Get(rule))
+		}
+	}
+	// Predefined rules extend the library's messages, in files that are not linked in.
+	if unknown := declared.GetUnknown(); len(unknown) > 0 {
+		r.Opaque = append(r.Opaque, fmt.Sprintf("a predefined rule (encoded as %x)", []byte(unknown)))
+	}
+}
+
+func (r *Rules) read(rule protoreflect.FieldDescriptor, value protoreflect.Value) {
+	if oneof := rule.ContainingOneof(); oneof != nil && oneof.Name() == "type" || rule.Name() == "message" {
+		r.readAll(value.Message())
+		return
+	}
+	name := string(rule.Name())
+	length := &r.Length
+	if rule.ContainingMessage().Name() == "BytesRules" {
+		length = &r.Bytes
+	}
+	switch name {
+	case "const":
+		if mask, ok := goValue(value).(*fieldmaskpb.FieldMask); ok {
+			r.Opaque = append(r.Opaque, "this.paths == "+fmt.Sprintf("%q", mask.GetPaths()))
+		} else {
+			r.allowOnly([]Value{valueOf(value)})
+		}
+	case "in":
+		r.allowOnly(valuesOf(value.List()))
+	case "not_in":
+		r.NotIn = valuesOf(value.List())
+	case "example":
+		r.Examples = valuesOf(value.List())
+	case "gt", "gte":
+		r.Range.Min = boundOf(value, name == "gt")
+	case "lt", "lte":
+		r.Range.Max = boundOf(value, name == "lt")
+	case "len", "min_len", "max_len":
+		length.limit(name, value.Uint())
+	case "len_bytes", "min_bytes", "max_bytes":
+		r.Bytes.limit(name, value.Uint())
+	case "min_items", "max_items", "min_pairs", "max_pairs":
+		r.Count.limit(name, value.Uint())
+	case "pattern":
+		r.Pattern = value.String()
+	case "prefix":
+		r.Prefix = valueOf(value).Text
+	case "suffix":
+		r.Suffix = valueOf(value).Text
+	case "contains":
+		r.Contains = valueOf(value).Text
+	case "not_contains":
+		r.NotContains = value.String()
+	case "items", "values":
+		r.Items = new(readRules(value.Message()))
+	case "keys":
+		r.Keys = new(readRules(value.Message()))
+	case "ignore":
+		// Number 2 is an older release's IGNORE_IF_DEFAULT_VALUE.
+		r.IgnoreZero = value.Enum() != 0
+	case "well_known_regex":
+		if known := rule.Enum().Values().ByNumber(value.Enum()); known != nil && known.Number() != 0 {
+			r.Format = strings.ToLower(strings.TrimPrefix(string(known.Name()), "KNOWN_REGEX_"))
+		}
+	case "strict":
+		if !value.Bool() && strings.HasPrefix(r.Format, "http_header_") {
+			r.Format += "_loose"
+		}
+	case "within":
+		r.Opaque = append(r.Opaque, "within "+valueOf(value).Text+" of now")
+	case "cel", "cel_expression":
+		for _, expression := range valuesOf(value.List()) {
+			r.Opaque = append(r.Opaque, expression.Text)
+		}
+	default:
+		if on, _ := value.Interface().(bool); on {
+			r.switchOn(rule)
+		}
+	}
+}
+
+func (r *Rules) switchOn(rule protoreflect.FieldDescriptor) {
+	switch name := string(rule.Name()); name {
+	case "required":
+		r.Required = true
+	case "ignore_empty":
+		r.IgnoreZero = true
+	case "skip":
+		r.SkipNested = true
+	case "finite":
+		r.Finite = true
+	case "defined_only":
+		r.DefinedOnly = true
+	case "unique":
+		r.Unique = true
+	case "lt_now":
+		r.Opaque = append(r.Opaque, "this < now")
+	case "gt_now":
+		r.Opaque = append(r.Opaque, "this > now")
+	default:
+		if oneof := rule.ContainingOneof(); oneof != nil && oneof.Name() == "well_known" {
+			r.Format = name
+		} else {
+			r.Opaque = append(r.Opaque, name)
+		}
+	}
+}
+
+func (r *Rules) allowOnly(values []Value) {
+	if r.In != nil {
+		values = slices.DeleteFunc(values, func(v Value) bool { return !slices.ContainsFunc(r.In, v.Equal) })
+	}
+	r.In = values
+}
+
+// limit applies a rule named min_*, max_*, or neither, which sets both ends.
+func (s *Size) limit(rule string, n uint64) {
+	if !strings.HasPrefix(rule, "max_") {
+		s.Min = max(s.Min, n)
+	}
+	if !strings.HasPrefix(rule, "min_") {
+		s.Max, s.HasMax = min(s.Limit(), n), true
+	}
+}
+
+func boundOf(value protoreflect.Value, exclusive bool) *Bound {
+	if v := valueOf(value); v.Number != nil {
+		return &Bound{Value: v, Exclusive: exclusive}
+	}
+	return nil
+}
+
+func valuesOf(list protoreflect.List) []Value {
+	values := make([]Value, list.Len())
+	for i := range values {
+		values[i] = valueOf(list.Get(i))
+	}
+	return values
+}
+
+func goValue(value protoreflect.Value) any {
+	if message, ok := value.Interface().(protoreflect.Message); ok {
+		return message.Interface()
+	}
+	return value.Interface()
+}
+
+func valueOf(value protoreflect.Value) Value {
+	switch v := goValue(value).(type) {
+	case int32, int64:
+		return IntValue(big.NewInt(value.Int()))
+	case uint32, uint64:
+		return IntValue(new(big.Int).SetUint64(value.Uint()))
+	case float32:
+		return FloatValue(float64(v), 32)
+	case float64:
+		return FloatValue(v, 64)
+	case []byte:
+		return Value{Text: string(v)}
+	case *durationpb.Duration:
+		nanos := nanoseconds(v.GetSeconds(), v.GetNanos())
+		seconds := new(big.Rat).SetFrac(nanos, big.NewInt(1e9)).FloatString(9)
+		return Value{Text: strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s", Number: IntValue(nanos).Number}
+	case *timestamppb.Timestamp:
+		return Value{Text: v.AsTime().Format(time.RFC3339Nano), Number: IntValue(nanoseconds(v.GetSeconds(), v.GetNanos())).Number}
+	case *fieldmaskpb.FieldMask:
+		return Value{Text: strings.Join(v.GetPaths(), ",")}
+	case *validate.Rule:
+		return Value{Text: v.GetExpression()}
+	default:
+		return Value{Text: value.String()}
+	}
+}
+
+func nanoseconds(seconds int64, nanos int32) *big.Int {
+	n := big.NewInt(seconds)
+	return n.Add(n.Mul(n, big.NewInt(1e9)), big.NewInt(int64(nanos)))
+}
+
+// IntValue is the Value of an integer or an enum number.
+func IntValue(n *big.Int) Value { return Value{Text: n.String(), Number: new(big.Float).SetInt(n)} }
+
+// FloatValue is the Value of a floating-point number of 32 or 64 bits.
+func FloatValue(f float64, bits int) Value {
+	switch {
+	case math.IsNaN(f):
+		return Value{Text: "NaN"}
+	case math.IsInf(f, 1):
+		return Value{Text: "Infinity", Number: big.NewFloat(f)}
+	case math.IsInf(f, -1):
+		return Value{Text: "-Infinity", Number: big.NewFloat(f)}
+	}
+	format := byte('f')
+	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
+		format = 'e'
+	}
+	return Value{Text: strconv.FormatFloat(f, format, -1, bits), Number: big.NewFloat(f)}
+}
