@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/protodiff/protodiff/diff"
+	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/report"
+	"github.com/protodiff/protodiff/load"
+)
+
+// gateFlags are the flags of every command that compares revisions.
+type gateFlags struct {
+	surfaces       surfaceList
+	failOn         string
+	full, comments bool
+}
+
+func addGateFlags(flags *pflag.FlagSet) *gateFlags {
+	g := &gateFlags{}
+	flags.Var(&g.surfaces, "surfaces", "count only these of wire, json, source, http, behavior (default all)")
+	choiceVar(flags, &g.failOn, "fail-on", "the level that fails the gate (default breaking)", policy.FailLevels...)
+	flags.BoolVar(&g.comments, "comments", false, "list edited comments too")
+	flags.BoolVar(&g.full, "full", false, "compile every file, not only those that a change can affect")
+	return g
+}
+
+// apply lets the flags win over the source's settings.
+func (g *gateFlags) apply(s *source) {
+	s.options.Full, s.options.Comments = g.full, g.comments
+	s.config.Force(g.surfaces, policy.FailLevel(g.failOn))
+}
+
+// A comparison is what differs between two revisions, before any policy.
+type comparison struct {
+	oldName, newName string
+	before, after    *load.Schema
+	changes          []diff.Change
+	warnings         []string
+}
+
+// compare loads and compares two inputs with the source's settings, and prints the warnings.
+func (s *source) compare(ctx context.Context, oldInput, newInput string) (*comparison, error) {
+	progress := s.console.startProgress("Looking for changed files")
+	compared, err := s.compareQuietly(ctx, oldInput, newInput, progress)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	s.showRoots(oldInput, compared.before)
+	s.showRoots(newInput, compared.after)
+	s.console.warn(compared.warnings...)
+	return compared, nil
+}
+
+func (s *source) compareQuietly(ctx context.Context, oldInput, newInput string, progress *progress) (*comparison, error) {
+	ctx, cancel := s.flags.server.withDeadline(ctx, oldInput, newInput)
+	defer cancel()
+	options := s.options
+	options.Progress = progress.compiled
+	before, after, err := load.Pair(ctx, oldInput, newInput, options)
+	if err != nil {
+		return nil, err
+	}
+	progress.set("Comparing")
+	return &comparison{
+		oldName: oldInput, newName: newInput, before: before, after: after,
+		changes:  diff.Compare(revision(before), revision(after), diff.Options{Comments: options.Comments, Dialect: s.dialect}),
+		warnings: appendNew(slices.Clone(before.Warnings), after.Warnings...),
+	}, nil
+}
+
+func revision(schema *load.Schema) diff.Revision {
+	return diff.Revision{Files: schema.Files, Path: schema.Path}
+}
+
+// appendNew appends the items that list lacks.
+func appendNew(list []string, items ...string) []string {
+	for _, item := range items {
+		if !slices.Contains(list, item) {
+			list = append(list, item)
+		}
+	}
+	return list
+}
+
+func (c *comparison) judge(config *policy.Config) *report.Result {
+	return &report.Result{
+		Verdict: config.Judge(c.changes, time.Now()),
+		Old:     c.oldName, New: c.newName,
+		OldSource: c.before.Source, NewSource: c.after.Source,
+		Warnings: c.warnings,
+	}
+}

@@ -1,0 +1,120 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/load"
+)
+
+// inputFlags are the flags of every command that reads schemas.
+type inputFlags struct {
+	flags      *pflag.FlagSet
+	options    load.Options
+	dialect    string
+	configFile string
+	verbose    bool
+	server     serverFlags
+}
+
+func addInputFlags(flags *pflag.FlagSet) *inputFlags {
+	in := &inputFlags{flags: flags, dialect: "auto"}
+	flags.StringArrayVarP(&in.options.ImportPaths, "import-path", "I", nil, "also look for imports in `DIR`, or PREFIX=DIR; repeatable")
+	flags.StringArrayVar(&in.options.Paths, "path", nil, "take only this `PATH` of the input; repeatable")
+	flags.StringArrayVar(&in.options.Exclude, "exclude", nil, "leave out this `PATH` of the input; repeatable")
+	flags.BoolVar(&in.options.AllowMissingImports, "allow-missing-imports", false, "treat types that cannot be found as opaque, by name")
+	choiceVar(flags, &in.dialect, "dialect", "which JSON the schemas describe", policy.Dialects...)
+	flags.StringVar(&in.configFile, "config", "", "read settings from `FILE` instead of the nearest protodiff.yaml; \"none\" reads none")
+	flags.BoolVarP(&in.verbose, "verbose", "v", false, "tell which settings and import roots are used")
+	in.server.add(flags)
+	return in
+}
+
+// A source is an input with all that the flags and protodiff.yaml say about reading it.
+type source struct {
+	input   string
+	config  *policy.Config
+	options load.Options
+	// dialect is "auto", "protojson" or "kubernetes".
+	dialect string
+
+	console *console
+	flags   *inputFlags
+}
+
+// open finds the settings for the input in args: without one, the configured input or else ".".
+func (in *inputFlags) open(c *console, args []string) (*source, error) {
+	given := ""
+	if len(args) > 0 {
+		given = args[0]
+	}
+	config, err := in.readConfig(given)
+	if err != nil {
+		return nil, err
+	}
+	if in.verbose && config.File != "" {
+		c.notef("settings: %s", config.File)
+	}
+	s := &source{input: cmp.Or(given, config.Input, "."), config: config, options: in.options, dialect: in.dialect, console: c, flags: in}
+	layout := config.LayoutOf(folderOf(s.input))
+	s.options.Roots = layout.Roots
+	s.options.ImportPaths = slices.Concat(in.options.ImportPaths, config.ImportPaths)
+	s.options.Stdin = c.stdin
+	orConfiguredList(in.flags, "path", &s.options.Paths, layout.Paths)
+	orConfiguredList(in.flags, "exclude", &s.options.Exclude, layout.Exclude)
+	orConfigured(in.flags, "allow-missing-imports", &s.options.AllowMissingImports, config.AllowMissingImports)
+	orConfigured(in.flags, "dialect", &s.dialect, config.Dialect)
+	return s, in.server.configure(&s.options)
+}
+
+func (in *inputFlags) readConfig(input string) (*policy.Config, error) {
+	switch in.configFile {
+	case "":
+		return policy.Find(folderOf(input))
+	case "none":
+		return &policy.Config{}, nil
+	}
+	return policy.Read(in.configFile)
+}
+
+// folderOf returns the place of an input in the work tree, or "" if it has none.
+func folderOf(input string) string {
+	if revision, ok := strings.CutPrefix(input, "git:"); ok {
+		_, path, _ := strings.Cut(revision, ":")
+		return cmp.Or(path, ".")
+	}
+	if input == "-" || isServer(input) {
+		return ""
+	}
+	return input
+}
+
+// load compiles the whole input, and prints its warnings.
+func (s *source) load(ctx context.Context) (*load.Schema, error) {
+	ctx, cancel := s.flags.server.withDeadline(ctx, s.input)
+	defer cancel()
+	progress := s.console.startProgress("Reading files")
+	options := s.options
+	options.Progress = progress.compiled
+	schema, err := load.Input(ctx, s.input, options)
+	progress.stop()
+	if err != nil {
+		return nil, err
+	}
+	s.showRoots(s.input, schema)
+	s.console.warn(schema.Warnings...)
+	return schema, nil
+}
+
+func (s *source) showRoots(input string, schema *load.Schema) {
+	if s.flags.verbose {
+		for _, root := range schema.Roots {
+			s.console.notef("%s: import root %s", input, root)
+		}
+	}
+}

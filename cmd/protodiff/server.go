@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"crypto/tls"
+	"crypto/x509"
+	"errors"
+	"fmt"
+	"net/http"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/protodiff/protodiff/load"
+)
+
+// serverFlags say how to reach grpc:// and grpcs:// inputs.
+type serverFlags struct {
+	headers           []string
+	timeout           time.Duration
+	caCert, cert, key string
+}
+
+func (s *serverFlags) add(flags *pflag.FlagSet) {
+	flags.StringArrayVarP(&s.headers, "header", "H", nil, "send `NAME:VALUE` to a server; repeatable")
+	flags.DurationVar(&s.timeout, "timeout", 30*time.Second, "give up on a server after this `DURATION`; 0 waits forever")
+	flags.StringVar(&s.caCert, "cacert", "", "trust the authorities in this PEM `FILE` instead of the system's")
+	flags.StringVar(&s.cert, "cert", "", "show a server the client certificate in this PEM `FILE`")
+	flags.StringVar(&s.key, "key", "", "the PEM `FILE` with the private key of --cert")
+}
+
+func isServer(input string) bool {
+	return strings.HasPrefix(input, "grpc://") || strings.HasPrefix(input, "grpcs://")
+}
+
+// withDeadline applies --timeout if any input is a server.
+func (s *serverFlags) withDeadline(ctx context.Context, inputs ...string) (context.Context, context.CancelFunc) {
+	if s.timeout <= 0 || !slices.ContainsFunc(inputs, isServer) {
+		return ctx, func() {}
+	}
+	return context.WithTimeout(ctx, s.timeout)
+}
+
+func (s *serverFlags) configure(options *load.Options) (err error) {
+	options.Header = http.Header{}
+	for _, header := range s.headers {
+		name, value, ok := strings.Cut(header, ":")
+		if name = strings.TrimSpace(name); !ok || name == "" {
+			// The text may be a secret, so it is not repeated.
+			return errors.New("--header takes NAME:VALUE, as in 'authorization: Bearer TOKEN'")
+		}
+		options.Header.Add(name, strings.TrimSpace(value))
+	}
+	if s.caCert != "" || s.cert != "" || s.key != "" {
+		options.TLS, err = s.tlsConfig()
+	}
+	return err
+}
+
+func (s *serverFlags) tlsConfig() (*tls.Config, error) {
+	config := &tls.Config{MinVersion: tls.VersionTLS12}
+	if s.caCert != "" {
+		authorities, err := os.ReadFile(s.caCert)
+		if err != nil {
+			return nil, fmt.Errorf("--cacert: %w", err)
+		}
+		config.RootCAs = x509.NewCertPool()
+		if !config.RootCAs.AppendCertsFromPEM(authorities) {
+			return nil, fmt.Errorf("--cacert: %s holds no PEM certificate", s.caCert)
+		}
+	}
+	if (s.cert == "") != (s.key == "") {
+		return nil, errors.New("--cert and --key go together")
+	}
+	if s.cert != "" {
+		pair, err := tls.LoadX509KeyPair(s.cert, s.key)
+		if err != nil {
+			return nil, fmt.Errorf("--cert and --key: %w", err)
+		}
+		config.Certificates = []tls.Certificate{pair}
+	}
+	return config, nil
+}
