@@ -1,0 +1,149 @@
+package git
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"fmt"
+	"io"
+	"os/exec"
+	"strconv"
+	"strings"
+	"sync"
+)
+
+// An EntryKind says what stands at a path of a commit.
+type EntryKind int
+
+// The kinds of entry.
+const (
+	File EntryKind = iota
+	Symlink
+	Submodule
+)
+
+// An Entry is one path of a commit.
+type Entry struct {
+	// Path is relative to the repository's root, with forward slashes.
+	Path string
+	Kind EntryKind
+	ID   string
+}
+
+// Entries lists everything in a commit but its folders. It reads no file's content.
+func (r *Repository) Entries(ctx context.Context, commit string) ([]Entry, error) {
+	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--full-tree", "--end-of-options", commit)
+	if err != nil {
+		return nil, err
+	}
+	entries := make([]Entry, 0, bytes.Count(out, []byte{0}))
+	for _, record := range splitRecords(out) {
+		head, path, _ := strings.Cut(record, "\t")
+		entry := Entry{Path: path, ID: head[strings.LastIndexByte(head, ' ')+1:]}
+		switch {
+		case strings.HasPrefix(head, "120000"):
+			entry.Kind = Symlink
+		case strings.HasPrefix(head, "160000"):
+			entry.Kind = Submodule
+		}
+		entries = append(entries, entry)
+	}
+	return entries, nil
+}
+
+// Ignored lists the untracked files and folders of the work tree that git ignores, relative to its root.
+func (r *Repository) Ignored(ctx context.Context) ([]string, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	return splitRecords(out), err
+}
+
+func splitRecords(out []byte) []string {
+	if len(out) == 0 {
+		return nil
+	}
+	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
+}
+
+// Blobs reads file contents from the object store through one git process. It is safe for concurrent use.
+type Blobs struct {
+	mu       sync.Mutex
+	cmd      *exec.Cmd
+	requests io.WriteCloser
+	replies  *bufio.Reader
+	stderr   bytes.Buffer
+	// broken is set once the stream of replies is out of step with the requests.
+	broken error
+}
+
+// Blobs starts a reader, which the caller closes.
+func (r *Repository) Blobs(ctx context.Context) (*Blobs, error) {
+	b := &Blobs{cmd: r.command(ctx, "cat-file", "--batch")}
+	b.cmd.Stderr = &b.stderr
+	var err error
+	if b.requests, err = b.cmd.StdinPipe(); err != nil {
+		return nil, err
+	}
+	replies, err := b.cmd.StdoutPipe()
+	if err != nil {
+		return nil, err
+	}
+	b.replies = bufio.NewReaderSize(replies, 64<<10)
+	return b, b.cmd.Start()
+}
+
+// Read returns a blob's content, or only its size if that is over the limit.
+func (b *Blobs) Read(id string, limit int64) (content []byte, size int64, err error) {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.broken != nil {
+		return nil, 0, b.broken
+	}
+	if _, err := io.WriteString(b.requests, id+"\n"); err != nil {
+		return nil, 0, b.fail(err)
+	}
+	header, err := b.replies.ReadString('\n')
+	if err != nil {
+		return nil, 0, b.fail(err)
+	}
+	fields := strings.Fields(header)
+	if len(fields) != 3 {
+		return nil, 0, fmt.Errorf("git lacks the object %s; fetch it", id)
+	}
+	if size, err = strconv.ParseInt(fields[2], 10, 64); err != nil {
+		return nil, 0, b.fail(err)
+	}
+	if size > limit {
+		_, err = io.CopyN(io.Discard, b.replies, size+1)
+	} else {
+		content = make([]byte, size+1)
+		_, err = io.ReadFull(b.replies, content)
+		content = content[:size]
+	}
+	if err != nil {
+		return nil, 0, b.fail(err)
+	}
+	return content, size, nil
+}
+
+func (b *Blobs) fail(err error) error {
+	b.stop()
+	b.broken = fmt.Errorf("git cat-file: %s (%w)", strings.TrimSpace(b.stderr.String()), err)
+	return b.broken
+}
+
+// Close ends the git process.
+func (b *Blobs) Close() {
+	b.mu.Lock()
+	defer b.mu.Unlock()
+	if b.broken == nil {
+		b.stop()
+		b.broken = io.ErrClosedPipe
+	}
+}
+
+// stop drops errors: every reply that mattered was checked when it was read.
+func (b *Blobs) stop() {
+	_ = b.requests.Close()
+	_, _ = io.Copy(io.Discard, b.replies)
+	_ = b.cmd.Wait()
+}

@@ -1,0 +1,178 @@
+package protoscan
+
+import (
+	"bytes"
+	"fmt"
+	"unicode/utf8"
+)
+
+// A token is a word (a name or number, dots included), a quoted string or one mark.
+type token struct{ start, end int }
+
+// A lexer splits text into tokens, and copies them to code with each gap reduced to one space.
+type lexer struct {
+	text       []byte
+	at         int
+	code       []byte
+	firstToken int
+	lineStart  int
+	lineTokens int
+	hasMarker  bool
+	fault      *Fault
+}
+
+var isWordByte = func() (table [256]bool) {
+	for _, c := range []byte("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_.") {
+		table[c] = true
+	}
+	return table
+}()
+
+func (l *lexer) failf(offset int, format string, args ...any) {
+	if l.fault == nil {
+		l.fault = &Fault{Offset: offset, Message: fmt.Sprintf(format, args...)}
+	}
+}
+
+func (l *lexer) bytesOf(t token) []byte { return l.text[t.start:t.end] }
+
+// next returns false at the end of the text and after a fault.
+func (l *lexer) next() (token, bool) {
+	gapStart := l.at
+	l.skipGap()
+	if l.at == len(l.text) {
+		l.checkLineLength(l.at)
+		return token{}, false
+	}
+	start, c := l.at, l.text[l.at]
+	switch {
+	case isWordByte[c]:
+		text, end := l.text, start+1
+		for end < len(text) && isWordByte[text[end]] {
+			end++
+		}
+		l.at = end
+	case c == '"' || c == '\'':
+		l.skipString(c)
+	case c >= utf8.RuneSelf || c < ' ':
+		l.failStray()
+	case start == l.lineStart && isConflictMarker(l.text[start:]):
+		l.failf(start, "a merge conflict marker was left here; resolve the conflict")
+	default:
+		l.at++
+	}
+	if l.lineTokens++; l.lineTokens > MaxLineTokens {
+		l.failf(start, "this line holds more than %d tokens, which is the limit; break it up", MaxLineTokens)
+	}
+	if len(l.code) == 0 {
+		l.firstToken = start
+	} else if start > gapStart {
+		l.code = append(l.code, ' ')
+	}
+	l.code = append(l.code, l.text[start:l.at]...)
+	return token{start, l.at}, l.fault == nil
+}
+
+func (l *lexer) skipGap() {
+	text := l.text
+	for l.at < len(text) {
+		switch text[l.at] {
+		case ' ', '\t', '\v', '\f', '\r':
+			l.at++
+		case '\n':
+			l.endLine(l.at)
+			l.at++
+		case '/':
+			if !l.skipComment() {
+				return
+			}
+		default:
+			return
+		}
+	}
+}
+
+func (l *lexer) endLine(newline int) {
+	l.checkLineLength(newline)
+	l.lineStart, l.lineTokens = newline+1, 0
+}
+
+func (l *lexer) checkLineLength(end int) {
+	if end-l.lineStart > MaxLineBytes {
+		l.failf(l.lineStart, "this line is longer than %d bytes, which is the limit; break it up", MaxLineBytes)
+	}
+}
+
+func (l *lexer) skipComment() bool {
+	rest := l.text[l.at:]
+	switch {
+	case len(rest) < 2:
+		return false
+	case rest[1] == '/':
+		end := bytes.IndexByte(rest, '\n')
+		if end < 0 {
+			end = len(rest)
+		}
+		l.noteMarker(rest[2:end])
+		l.at += end
+	case rest[1] == '*':
+		body, _, closed := bytes.Cut(rest[2:], []byte("*/"))
+		if !closed {
+			l.failf(l.at, "this comment is never closed; add */")
+			l.at = len(l.text)
+			return false
+		}
+		l.at += len("/*")
+		for line := range bytes.Lines(body) {
+			l.noteMarker(line)
+			if l.at += len(line); line[len(line)-1] == '\n' {
+				l.endLine(l.at - 1)
+			}
+		}
+		l.at += len("*/")
+	default:
+		return false
+	}
+	return true
+}
+
+// noteMarker looks for a comment line that starts with a plus, as Kubernetes' markers do.
+func (l *lexer) noteMarker(comment []byte) {
+	for _, c := range comment {
+		if c != ' ' && c != '\t' && c != '/' && c != '*' && c < utf8.RuneSelf {
+			l.hasMarker = l.hasMarker || c == '+'
+			return
+		}
+	}
+}
+
+func (l *lexer) skipString(quote byte) {
+	for i := l.at + 1; i < len(l.text) && l.text[i] != '\n'; i++ {
+		switch l.text[i] {
+		case quote:
+			l.at = i + 1
+			return
+		case '\\':
+			if i+1 < len(l.text) && l.text[i+1] != '\n' {
+				i++
+			}
+		}
+	}
+	l.failf(l.at, "this string is never closed; add %c before the end of the line", quote)
+}
+
+func (l *lexer) failStray() {
+	switch r, _ := utf8.DecodeRune(l.text[l.at:]); r {
+	case '\u00a0', '\u202f':
+		l.failf(l.at, "a no-break space (%U) stands outside a comment or string; use a plain space", r)
+	case '“', '”', '‘', '’':
+		l.failf(l.at, "%c is a typographic quote; use a straight one", r)
+	default:
+		l.failf(l.at, "the character %q (%U) may only stand in a comment or string", r, r)
+	}
+}
+
+func isConflictMarker(line []byte) bool {
+	return bytes.HasPrefix(line, []byte("<<<<<<<")) || bytes.HasPrefix(line, []byte("=======")) ||
+		bytes.HasPrefix(line, []byte("|||||||")) || bytes.HasPrefix(line, []byte(">>>>>>> "))
+}

@@ -1,0 +1,134 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// A loader holds what the revisions of one call share.
+type loader struct {
+	ctx  context.Context
+	opts Options
+	// cwd is the working directory with links resolved, as all absolute paths here are.
+	cwd      string
+	contents contentCache
+
+	mu        sync.Mutex
+	workTrees map[string]*workTree
+	closers   []func()
+}
+
+func newLoader(ctx context.Context, opts Options) (*loader, error) {
+	cwd, err := os.Getwd()
+	if err == nil {
+		cwd, err = filepath.EvalSymlinks(cwd)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("finding the working directory: %w", err)
+	}
+	return &loader{ctx: ctx, opts: opts, cwd: cwd, workTrees: map[string]*workTree{}}, nil
+}
+
+func (l *loader) onClose(closer func()) {
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	l.closers = append(l.closers, closer)
+}
+
+func (l *loader) close() {
+	for _, closer := range slices.Backward(l.closers) {
+		closer()
+	}
+}
+
+func (l *loader) absolute(path string) string {
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(l.cwd, path)
+}
+
+// read takes one input, or an old and a new one, as far as a graph of named files.
+func (l *loader) read(inputs ...string) ([]*revision, error) {
+	revisions := make([]*revision, len(inputs))
+	err := eachAtOnce(len(inputs), func(i int) (err error) {
+		revisions[i], err = l.open(inputs[i], l.opts.AllowEmptyOld && i < len(inputs)-1)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if len(revisions) == 2 {
+		revisions[0].finder.other, revisions[1].finder.other = revisions[1].finder, revisions[0].finder
+	}
+	if err := eachAtOnce(len(revisions), func(i int) error { return revisions[i].finder.prepare(revisions[i]) }); err != nil {
+		return nil, err
+	}
+	if err := l.chooseAPI(revisions); err != nil {
+		return nil, err
+	}
+	if err := l.connect(revisions); err != nil {
+		return nil, err
+	}
+	return revisions, l.failure(revisions)
+}
+
+// connect resolves imports and names files. The steps alternate between the revisions
+// because each can tell the other what a file is called.
+func (l *loader) connect(revisions []*revision) error {
+	for _, r := range revisions {
+		if !r.isDescriptors {
+			l.resolveImports(r, nil)
+		}
+	}
+	nameUnimported(revisions)
+	for i, r := range revisions {
+		if !r.isDescriptors {
+			continue
+		}
+		var sources *revision
+		if other := revisions[len(revisions)-1-i]; !other.isDescriptors {
+			sources = other
+		}
+		if err := l.alignWithSources(r, sources); err != nil {
+			return err
+		}
+	}
+	for _, r := range revisions {
+		r.checkCycles()
+	}
+	return nil
+}
+
+// failure returns the problems found so far as one error, or nil.
+func (l *loader) failure(revisions []*revision) error {
+	if err := l.ctx.Err(); err != nil {
+		return err
+	}
+	var problems []problem
+	for _, r := range revisions {
+		problems = append(problems, r.problems...)
+	}
+	if len(problems) == 0 {
+		return nil
+	}
+	return errors.New(strings.TrimSuffix(describeProblems(problems), "\n"))
+}
+
+// eachAtOnce runs n jobs concurrently, and returns the error of the first in order that failed.
+func eachAtOnce(n int, job func(i int) error) error {
+	errs := make([]error, n)
+	var group sync.WaitGroup
+	for i := range n {
+		group.Go(func() { errs[i] = job(i) })
+	}
+	group.Wait()
+	return cmp.Or(errs...)
+}

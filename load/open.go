@@ -1,0 +1,106 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+const stdinInput = "-"
+
+// open finds out what an input is. With mayBeEmpty, a missing one is an input with no files.
+func (l *loader) open(input string, mayBeEmpty bool) (*revision, error) {
+	r := &revision{input: input, files: map[string]*file{}}
+	r.finder = &finder{loader: l, tree: diskTree{}, mayBeEmpty: mayBeEmpty}
+	var err error
+	switch {
+	case input == "":
+		return nil, errors.New("the input is empty; name a folder, a .proto file or a descriptor set")
+	case input == stdinInput:
+		stdin := l.opts.Stdin
+		if stdin == nil {
+			stdin = os.Stdin
+		}
+		r.input = "standard input"
+		err = r.addDescriptorSet(stdin)
+	case strings.HasPrefix(input, "grpc://"), strings.HasPrefix(input, "grpcs://"):
+		err = l.openServer(r)
+	case strings.HasPrefix(input, "git:"):
+		ref, path := splitGitInput(input)
+		var absolute string
+		if r.finder.tree, absolute, err = l.openCommit(ref, l.absolute(path)); err == nil {
+			err = l.openPath(r, path, absolute)
+		}
+	default:
+		err = l.openPath(r, input, l.absolute(input))
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.input, err)
+	}
+	return r, nil
+}
+
+// splitGitInput cuts at the first colon outside braces, since main@{2030-01-02 10:00} is a ref.
+func splitGitInput(input string) (ref, path string) {
+	ref = strings.TrimPrefix(input, "git:")
+	depth := 0
+	for i, c := range ref {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ':' && depth == 0:
+			return ref[:i], filepath.Clean(ref[i+1:])
+		}
+	}
+	return ref, "."
+}
+
+func (l *loader) openPath(r *revision, typed, absolute string) error {
+	f := r.finder
+	isProto := isProtoName(absolute)
+	if _, onDisk := f.tree.(diskTree); onDisk && !isProto {
+		// This comes before links are resolved, which a pipe such as /dev/fd/63 does not survive.
+		if info, err := os.Stat(absolute); err == nil && !info.IsDir() {
+			return r.addDescriptorFile(f.tree, absolute)
+		}
+	}
+	target, isDir, err := f.tree.resolve(absolute)
+	switch {
+	case errors.Is(err, fs.ErrNotExist) && f.mayBeEmpty:
+		return nil
+	case errors.Is(err, fs.ErrNotExist):
+		return errors.New("no such file or folder")
+	case err != nil:
+		return withoutPath(err)
+	case isDir:
+		f.dir, f.typedDir = target, typed
+	case isProto:
+		if f.dir, _, err = f.tree.resolve(filepath.Dir(absolute)); err != nil {
+			return withoutPath(err)
+		}
+		f.typedDir = filepath.Dir(typed)
+		f.single = &listed{path: filepath.Join(f.dir, filepath.Base(absolute)), target: target}
+	default:
+		return r.addDescriptorFile(f.tree, target)
+	}
+	f.workTree = l.workTreeOf(f.dir)
+	return nil
+}
+
+func isProtoName(name string) bool {
+	const extension = ".proto"
+	return len(name) >= len(extension) && strings.EqualFold(name[len(name)-len(extension):], extension)
+}
+
+// withoutPath keeps the cause of a file error, for a message that names the file as the user knows it.
+func withoutPath(err error) error {
+	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
+		return pathErr.Err
+	}
+	return err
+}

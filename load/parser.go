@@ -1,0 +1,130 @@
+//nolint:staticcheck // protoparse is marked deprecated, but it is as fast as its successor and reads edition 2024.
+package load
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"maps"
+	"slices"
+
+	"github.com/jhump/protoreflect/desc"
+	"github.com/jhump/protoreflect/desc/protoparse"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+)
+
+// A parserJob is one call of the parser.
+type parserJob struct {
+	texts map[string][]byte
+	// unlinked holds files that are parsed already.
+	unlinked map[string]*descriptorpb.FileDescriptorProto
+	// imports are built by protodesc. The parser rewrites its own results when they are imported, which would race.
+	imports map[string]protoreflect.FileDescriptor
+}
+
+// A syntaxError is a complaint of the parser. Its line is 0 if it has no place.
+type syntaxError struct {
+	line, column int
+	message      string
+}
+
+func (j parserJob) parser(errs *[]syntaxError) protoparse.Parser {
+	return protoparse.Parser{
+		IncludeSourceCodeInfo: true, AllowExperimentalEditions: true, ValidateUnlinkedFiles: true,
+		Accessor: func(name string) (io.ReadCloser, error) {
+			if text, ok := j.texts[name]; ok {
+				return io.NopCloser(bytes.NewReader(text)), nil
+			}
+			return nil, fs.ErrNotExist
+		},
+		LookupImportProto: func(name string) (*descriptorpb.FileDescriptorProto, error) {
+			if file := j.unlinked[name]; file != nil {
+				return file, nil
+			}
+			return nil, fs.ErrNotExist
+		},
+		ErrorReporter: func(err protoparse.ErrorWithPos) error {
+			if *errs = append(*errs, syntaxErrorOf(err)); len(*errs) >= maxProblemsShown {
+				return err
+			}
+			return nil
+		},
+	}
+}
+
+func syntaxErrorOf(err error) syntaxError {
+	if placed, ok := errors.AsType[protoparse.ErrorWithPos](err); ok && placed.Unwrap() != nil {
+		return syntaxError{placed.GetPosition().Line, placed.GetPosition().Col, placed.Unwrap().Error()}
+	}
+	return syntaxError{message: err.Error()}
+}
+
+// guarded runs a step of the parser, which has been seen to panic on odd input.
+func guarded(errs *[]syntaxError, step func() error) {
+	defer func() {
+		if cause := recover(); cause != nil {
+			*errs = append(*errs, syntaxError{message: fmt.Sprintf("the parser failed on this file: %v", cause)})
+		}
+	}()
+	if err := step(); err != nil && len(*errs) == 0 {
+		*errs = append(*errs, syntaxErrorOf(err))
+	}
+}
+
+// link parses and links the named files, and returns them in that order.
+func (j parserJob) link(names ...string) (files []*descriptorpb.FileDescriptorProto, errs []syntaxError) {
+	guarded(&errs, func() error {
+		wrapped, err := desc.WrapFiles(slices.Collect(maps.Values(j.imports)))
+		if err != nil {
+			return err
+		}
+		byName := make(map[string]*desc.FileDescriptor, len(wrapped))
+		for _, file := range wrapped {
+			byName[file.GetName()] = file
+		}
+		parser := j.parser(&errs)
+		parser.LookupImport = func(name string) (*desc.FileDescriptor, error) {
+			if file := byName[name]; file != nil {
+				return file, nil
+			}
+			return nil, fs.ErrNotExist
+		}
+		linked, err := parser.ParseFiles(names...)
+		for _, file := range linked {
+			files = append(files, file.AsFileDescriptorProto())
+		}
+		return err
+	})
+	return files, errs
+}
+
+// parse returns a file with its type names and options as they were written.
+func (j parserJob) parse(name string) (file *descriptorpb.FileDescriptorProto, errs []syntaxError) {
+	guarded(&errs, func() error {
+		files, err := j.parser(&errs).ParseFilesButDoNotLink(name)
+		if err == nil {
+			file = files[0]
+		}
+		return err
+	})
+	return file, errs
+}
+
+// parserBuiltin returns one of the google/protobuf files that only the parser carries, or nil.
+func parserBuiltin(name string) protoreflect.FileDescriptor {
+	noFiles := protoparse.FileContentsFromMap(nil)
+	files, err := protoparse.Parser{Accessor: noFiles}.ParseFiles(name)
+	if err != nil {
+		return nil
+	}
+	file := files[0].UnwrapFile()
+	if wrapper, ok := file.(interface {
+		Unwrap() protoreflect.FileDescriptor
+	}); ok {
+		return wrapper.Unwrap()
+	}
+	return file
+}
