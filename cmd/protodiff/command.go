@@ -17,6 +17,8 @@ import (
 func commands() []command {
 	return []command{
 		diffCommand(),
+		openAPICommand(),
+		jsonSchemaCommand(),
 		versionCommand(),
 		helpCommand(),
 	}

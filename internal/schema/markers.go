@@ -131,7 +131,7 @@ func (ms Markers) Merging() Merging {
 	m.PatchStrategy, _ = ms.First("patchStrategy")
 	m.ListType, _ = ms.First("listType", "k8s:listType")
 	m.MapType, _ = ms.First("mapType", "structType")
-	if m.ListMapKeys = ms.Values("listMapKey"); m.ListMapKeys == nil {
+	if m.ListMapKeys = ms.Values("listMapKey"); m.ListMapKeys == nil && m.ListType == "map" {
 		m.ListMapKeys = ms.Values("k8s:listMapKey")
 	}
 	return m

@@ -278,3 +278,11 @@ func FloatValue(f float64, bits int) Value {
 	}
 	return Value{Text: strconv.FormatFloat(f, format, -1, bits), Number: big.NewFloat(f)}
 }
+
+// DefaultOf is the Value that a scalar or enum field has when it is not set.
+func DefaultOf(field protoreflect.FieldDescriptor) Value {
+	if field.Enum() != nil {
+		return IntValue(big.NewInt(int64(field.Default().Enum())))
+	}
+	return valueOf(field.Default())
+}

@@ -1,0 +1,88 @@
+// Protoc-gen-protodiff writes OpenAPI and JSON Schema as a plugin of protoc and buf.
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"slices"
+
+	"golang.org/x/term"
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
+	"google.golang.org/protobuf/types/pluginpb"
+
+	"github.com/protodiff/protodiff/internal/report"
+)
+
+func main() {
+	if len(os.Args) > 1 || term.IsTerminal(int(os.Stdin.Fd())) {
+		fmt.Print(usage())
+		if len(os.Args) == 1 || os.Args[1] != "-h" && os.Args[1] != "--help" {
+			os.Exit(2)
+		}
+		return
+	}
+	if err := run(os.Stdin, os.Stdout, os.Stderr); err != nil {
+		fmt.Fprintln(os.Stderr, "protoc-gen-protodiff:", err)
+		os.Exit(2)
+	}
+}
+
+// run fails only if it cannot talk to the compiler. Other errors are part of the response.
+func run(stdin io.Reader, stdout, stderr io.Writer) error {
+	input, err := io.ReadAll(stdin)
+	if err != nil {
+		return err
+	}
+	var request pluginpb.CodeGeneratorRequest
+	if err := proto.Unmarshal(input, &request); err != nil {
+		return fmt.Errorf("standard input is not a compiler's request: %w", err)
+	}
+	response := &pluginpb.CodeGeneratorResponse{
+		SupportedFeatures: new(uint64(pluginpb.CodeGeneratorResponse_FEATURE_PROTO3_OPTIONAL | pluginpb.CodeGeneratorResponse_FEATURE_SUPPORTS_EDITIONS)),
+		MinimumEdition:    new(int32(descriptorpb.Edition_EDITION_PROTO2)),
+		MaximumEdition:    new(int32(descriptorpb.Edition_EDITION_2024)),
+	}
+	if file, err := generate(&request, stderr); err != nil {
+		response.Error = new(err.Error())
+	} else {
+		response.File = append(response.File, file)
+	}
+	output, err := proto.Marshal(response)
+	if err != nil {
+		return err
+	}
+	_, err = stdout.Write(output)
+	return err
+}
+
+func generate(request *pluginpb.CodeGeneratorRequest, stderr io.Writer) (*pluginpb.CodeGeneratorResponse_File, error) {
+	job, err := parseJob(request.GetParameter())
+	if err != nil {
+		return nil, err
+	}
+	registry, err := protodesc.NewFiles(&descriptorpb.FileDescriptorSet{File: request.GetProtoFile()})
+	if err != nil {
+		return nil, err
+	}
+	// Sorted as the loader sorts them, so that the bytes are the command's.
+	var files []protoreflect.FileDescriptor
+	for _, name := range slices.Sorted(slices.Values(request.GetFileToGenerate())) {
+		file, err := registry.FindFileByPath(name)
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+		files = append(files, file)
+	}
+	document, warnings, err := job.convert(files)
+	if err != nil {
+		return nil, err
+	}
+	for _, warning := range warnings {
+		fmt.Fprintln(stderr, "protoc-gen-protodiff: warning:", report.Plain(warning))
+	}
+	return &pluginpb.CodeGeneratorResponse_File{Name: &job.output, Content: new(string(document))}, nil
+}

@@ -1,0 +1,77 @@
+package pattern
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+)
+
+// DecimalsAbove matches, unanchored and unsigned, the decimals greater than bound, which is digits
+// with an optional fraction. It compares only: another pattern has to refuse ".5" or "1.".
+func DecimalsAbove(bound string, orEqual bool) string {
+	whole, fraction, _ := strings.Cut(bound, ".")
+	fraction = strings.TrimRight(fraction, "0")
+	next, _ := new(big.Int).SetString(whole, 10)
+	if fraction != "" || !orEqual {
+		next.Add(next, big.NewInt(1))
+	}
+	first := next.String()
+	larger := append(sameLength(first, strings.Repeat("9", len(first))), fmt.Sprintf("[1-9][0-9]{%d,}", len(first)))
+	if first == "0" {
+		return `[0-9]*(?:\.[0-9]*)?`
+	}
+	alternatives := []string{Either(larger...) + `(?:\.[0-9]*)?`}
+	if first != whole {
+		alternatives = append(alternatives, wholePart(whole)+`\.`+fractionsAbove(fraction, orEqual))
+	}
+	return Either(alternatives...)
+}
+
+// DecimalsEqual is like [DecimalsAbove], for the spellings of one number.
+func DecimalsEqual(number string) string {
+	whole, fraction, _ := strings.Cut(number, ".")
+	if fraction = strings.TrimRight(fraction, "0"); fraction == "" {
+		return wholePart(whole) + `(?:\.0*)?`
+	}
+	return wholePart(whole) + `\.` + fraction + "0*"
+}
+
+func wholePart(digits string) string {
+	if digits == "0" {
+		return "0?"
+	}
+	return digits
+}
+
+func fractionsAbove(fraction string, orEqual bool) string {
+	switch {
+	case fraction == "" && orEqual:
+		return "[0-9]*"
+	case fraction == "":
+		return "0*[1-9][0-9]*"
+	case fraction[0] == '9':
+		return "9" + fractionsAbove(fraction[1:], orEqual)
+	default:
+		return Either(digitClass(fraction[0]+1, '9')+"[0-9]*", fraction[:1]+fractionsAbove(fraction[1:], orEqual))
+	}
+}
+
+// Base64Prefix matches the base64, in either alphabet, of all bytes that start with prefix.
+func Base64Prefix(prefix string) string {
+	alphabet := append(strings.Split("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", ""), `+\-`, "/_")
+	expression := "^"
+	for bit := 0; bit < 8*len(prefix); bit += 6 {
+		window := int(prefix[bit/8]) << 8
+		if bit/8+1 < len(prefix) {
+			window |= int(prefix[bit/8+1])
+		}
+		first := window >> (10 - bit%8) & 63
+		freeBits := max(0, bit+6-8*len(prefix))
+		if class := strings.Join(alphabet[first:first+1<<freeBits], ""); len(class) == 1 {
+			expression += class
+		} else {
+			expression += "[" + class + "]"
+		}
+	}
+	return expression
+}

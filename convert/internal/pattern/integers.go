@@ -1,0 +1,150 @@
+// Package pattern builds regular expressions that mean the same in ECMA-262 and in RE2.
+package pattern
+
+import (
+	"fmt"
+	"math/big"
+	"strings"
+)
+
+// An Interval holds the integers from Min to Max, both included.
+type Interval struct{ Min, Max *big.Int }
+
+// A Spelling says how an integer may be written.
+type Spelling int
+
+// The spellings.
+const (
+	Canonical Spelling = iota // as a serializer writes it
+	Quoted                    // also -0 and 7.0
+	MapKey                    // also 007, and +7 if the type is signed
+	SignedMapKey
+)
+
+// Whole anchors an expression that has no bare "|" at both ends.
+func Whole(expression string) string { return "^" + expression + "$" }
+
+// Either matches any of the alternatives.
+func Either(alternatives ...string) string {
+	if len(alternatives) == 1 {
+		return alternatives[0]
+	}
+	return "(?:" + strings.Join(alternatives, "|") + ")"
+}
+
+// Integers matches, unanchored, the decimal integers in the intervals, of which there must be at least one.
+func Integers(intervals []Interval, spelling Spelling) string {
+	var positive, negative []string
+	for _, in := range intervals {
+		if in.Max.Sign() >= 0 {
+			positive = append(positive, naturals(atLeast(in.Min, 0), in.Max.String())...)
+		}
+		lowest := int64(1)
+		if spelling == Quoted || spelling == SignedMapKey {
+			lowest = 0
+		}
+		if magnitude := new(big.Int).Neg(in.Min); magnitude.Cmp(big.NewInt(lowest)) >= 0 {
+			negative = append(negative, naturals(atLeast(new(big.Int).Neg(in.Max), lowest), magnitude.String())...)
+		}
+	}
+	var plus, padding, fraction string
+	switch spelling {
+	case Quoted:
+		fraction = `(?:\.0+)?`
+	case MapKey:
+		padding = "0*"
+	case SignedMapKey:
+		plus, padding = `\+?`, "0*"
+	}
+	var signs []string
+	if positive != nil {
+		signs = append(signs, plus+padding+Either(positive...))
+	}
+	if negative != nil {
+		signs = append(signs, "-"+padding+Either(negative...))
+	}
+	return Either(signs...) + fraction
+}
+
+func atLeast(n *big.Int, floor int64) string {
+	if n.Cmp(big.NewInt(floor)) < 0 {
+		return fmt.Sprint(floor)
+	}
+	return n.String()
+}
+
+// naturals returns alternatives that together match low to high, without leading zeros.
+func naturals(low, high string) []string {
+	if len(low) == len(high) {
+		return sameLength(low, high)
+	}
+	var alternatives []string
+	shortest := len(low)
+	if low != powerOfTen(len(low)) {
+		alternatives = sameLength(low, strings.Repeat("9", len(low)))
+		shortest++
+	}
+	if shortest < len(high) {
+		alternatives = append(alternatives, "[1-9]"+digits(shortest-1, len(high)-2))
+	}
+	return append(alternatives, sameLength(powerOfTen(len(high)), high)...)
+}
+
+func powerOfTen(length int) string { return "1" + strings.Repeat("0", length-1) }
+
+func sameLength(low, high string) []string {
+	if low == high {
+		return []string{low}
+	}
+	if low[0] == high[0] {
+		return []string{low[:1] + Either(sameLength(low[1:], high[1:])...)}
+	}
+	rest := len(low) - 1
+	zeros, nines := strings.Repeat("0", rest), strings.Repeat("9", rest)
+	first, last := low[0], high[0]
+	var alternatives []string
+	if low[1:] != zeros {
+		alternatives = sameLength(low, low[:1]+nines)
+		first++
+	}
+	if high[1:] != nines {
+		last--
+	}
+	if first <= last {
+		alternatives = append(alternatives, digitClass(first, last)+digits(rest, rest))
+	}
+	if high[1:] != nines {
+		alternatives = append(alternatives, sameLength(high[:1]+zeros, high)...)
+	}
+	return alternatives
+}
+
+func digitClass(first, last byte) string {
+	if first == last {
+		return string(first)
+	}
+	return fmt.Sprintf("[%c-%c]", first, last)
+}
+
+func digits(fewest, most int) string {
+	switch {
+	case most == 0:
+		return ""
+	case fewest == 1 && most == 1:
+		return "[0-9]"
+	case fewest == most:
+		return fmt.Sprintf("[0-9]{%d}", most)
+	default:
+		return fmt.Sprintf("[0-9]{%d,%d}", fewest, most)
+	}
+}
+
+// Exponents matches, unanchored and unsigned, integers of up to length digits that are written with
+// an exponent, such as 1.5e3. It also takes any multiple of ten with a negative exponent.
+func Exponents(length int) string {
+	alternatives := []string{`0(?:\.0+)?[eE][+-]?[0-9]+`, `[1-9][0-9]*0(?:\.0+)?[eE]-[0-9]+`, `[1-9]` + digits(0, length-1) + `(?:\.0+)?[eE][+-]?0+`}
+	for exponent := 1; exponent < length; exponent++ {
+		alternatives = append(alternatives, fmt.Sprintf(`(?:0|[1-9]%s)(?:\.%s0*)?[eE]\+?0*%d`, digits(0, length-exponent-1), digits(1, exponent), exponent))
+	}
+	return Either(alternatives...)
+}
