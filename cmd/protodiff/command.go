@@ -16,9 +16,14 @@ import (
 // commands lists every command, in the order of the help.
 func commands() []command {
 	return []command{
+		checkCommand(),
+		acceptCommand(),
 		diffCommand(),
 		openAPICommand(),
 		jsonSchemaCommand(),
+		historyCommand(),
+		initCommand(),
+		completionCommand(),
 		versionCommand(),
 		helpCommand(),
 	}
@@ -71,14 +76,18 @@ func dispatch(ctx context.Context, c *console, args []string) error {
 }
 
 func findCommand(name string) (command, error) {
+	if i := slices.Index(commandNames(), name); i >= 0 {
+		return commands()[i], nil
+	}
+	return command{}, fmt.Errorf("unknown command %q; %s", name, suggest.Hint(name, commandNames()))
+}
+
+func commandNames() []string {
 	var names []string
 	for _, cmd := range commands() {
-		if cmd.name == name {
-			return cmd, nil
-		}
 		names = append(names, cmd.name)
 	}
-	return command{}, fmt.Errorf("unknown command %q; %s", name, suggest.Hint(name, names))
+	return names
 }
 
 func (cmd command) flags() (*pflag.FlagSet, action) {

@@ -21,9 +21,15 @@ type gateFlags struct {
 }
 
 func addGateFlags(flags *pflag.FlagSet) *gateFlags {
+	g := addComparisonFlags(flags)
+	choiceVar(flags, &g.failOn, "fail-on", "the level that fails the gate (default breaking)", policy.FailLevels...)
+	return g
+}
+
+// addComparisonFlags is addGateFlags for a command that never fails on a change.
+func addComparisonFlags(flags *pflag.FlagSet) *gateFlags {
 	g := &gateFlags{}
 	flags.Var(&g.surfaces, "surfaces", "count only these of wire, json, source, http, behavior (default all)")
-	choiceVar(flags, &g.failOn, "fail-on", "the level that fails the gate (default breaking)", policy.FailLevels...)
 	flags.BoolVar(&g.comments, "comments", false, "list edited comments too")
 	flags.BoolVar(&g.full, "full", false, "compile every file, not only those that a change can affect")
 	return g

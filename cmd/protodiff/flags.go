@@ -53,8 +53,15 @@ func orConfiguredList[T any](flags *pflag.FlagSet, name string, variable *[]T, c
 // A surfaceList is a flag that takes surfaces, separated by commas.
 type surfaceList []diff.Surface
 
-func (l *surfaceList) String() string { return "" }
-func (l *surfaceList) Type() string   { return "LIST" }
+func (l *surfaceList) Type() string { return "LIST" }
+
+func (l *surfaceList) String() string {
+	var names []string
+	for _, surface := range *l {
+		names = append(names, string(surface))
+	}
+	return strings.Join(names, ",")
+}
 
 func (l *surfaceList) Set(list string) error {
 	for name := range strings.SplitSeq(list, ",") {

@@ -3,6 +3,7 @@ package main
 import (
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -52,7 +53,6 @@ Run 'protodiff help COMMAND' for a command's flags and examples.
 }
 
 func (cmd command) help() string {
-	const width = 100
 	var b strings.Builder
 	fmt.Fprintf(&b, "%s.\n\nUsage:\n  %s\n", cmd.summary, cmd.usage())
 	if cmd.about != "" {
@@ -62,6 +62,32 @@ func (cmd command) help() string {
 		fmt.Fprintf(&b, "\nExamples:\n  %s\n", strings.Join(cmd.examples, "\n  "))
 	}
 	flags, _ := cmd.flags()
-	fmt.Fprintf(&b, "\nFlags:\n%s", flags.FlagUsagesWrapped(width))
+	b.WriteString("\nFlags:\n")
+	flags.VisitAll(func(flag *pflag.Flag) { b.WriteString(flagHelp(flag)) })
 	return b.String()
+}
+
+// flagHelp lays out one flag. pflag's own layout shows every switch with "[=true|false]".
+func flagHelp(flag *pflag.Flag) string {
+	const column, width = 30, 100
+	line := "      --" + flag.Name
+	if flag.Shorthand != "" {
+		line = "  -" + flag.Shorthand + ", --" + flag.Name
+	}
+	value, usage := pflag.UnquoteUsage(flag)
+	if flag.NoOptDefVal == "" {
+		line += " " + strings.ToUpper(value)
+	}
+	if !slices.Contains([]string{"", "false", "[]", "0"}, flag.DefValue) {
+		usage += " (default " + flag.DefValue + ")"
+	}
+	var done string
+	line = fmt.Sprintf("%-*s", column, line)
+	for word := range strings.FieldsSeq(usage) {
+		if len(line)+len(word) >= width {
+			done, line = done+line+"\n", strings.Repeat(" ", column)
+		}
+		line += " " + word
+	}
+	return done + line + "\n"
 }

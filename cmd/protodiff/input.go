@@ -12,6 +12,9 @@ import (
 	"github.com/protodiff/protodiff/load"
 )
 
+// noConfig is the value of --config that turns settings off.
+const noConfig = "none"
+
 // inputFlags are the flags of every command that reads schemas.
 type inputFlags struct {
 	flags      *pflag.FlagSet
@@ -76,7 +79,7 @@ func (in *inputFlags) readConfig(input string) (*policy.Config, error) {
 	switch in.configFile {
 	case "":
 		return policy.Find(folderOf(input))
-	case "none":
+	case noConfig:
 		return &policy.Config{}, nil
 	}
 	return policy.Read(in.configFile)
@@ -84,14 +87,32 @@ func (in *inputFlags) readConfig(input string) (*policy.Config, error) {
 
 // folderOf returns the place of an input in the work tree, or "" if it has none.
 func folderOf(input string) string {
-	if revision, ok := strings.CutPrefix(input, "git:"); ok {
-		_, path, _ := strings.Cut(revision, ":")
+	if _, path, ok := splitGitInput(input); ok {
 		return cmp.Or(path, ".")
 	}
 	if input == "-" || isServer(input) {
 		return ""
 	}
 	return input
+}
+
+// splitGitInput takes git:REF or git:REF:PATH apart.
+func splitGitInput(input string) (ref, path string, ok bool) {
+	revision, ok := strings.CutPrefix(input, "git:")
+	if !ok {
+		return "", "", false
+	}
+	ref, path, _ = strings.Cut(revision, ":")
+	return ref, path, true
+}
+
+// gitInput names what a revision has at a place in the work tree.
+func gitInput(ref, place string) string {
+	if place == "" || place == "." {
+		return "git:" + ref
+	}
+	path, _ := policy.Within(".", place)
+	return "git:" + ref + ":" + path
 }
 
 // load compiles the whole input, and prints its warnings.
@@ -114,7 +135,7 @@ func (s *source) load(ctx context.Context) (*load.Schema, error) {
 func (s *source) showRoots(input string, schema *load.Schema) {
 	if s.flags.verbose {
 		for _, root := range schema.Roots {
-			s.console.notef("%s: import root %s", input, root)
+			s.console.notef("%s: %s", input, root)
 		}
 	}
 }

@@ -17,10 +17,12 @@ type progress struct {
 // startProgress shows what is going on, if standard error is a terminal and the job outlasts a second.
 func (c *console) startProgress(what string) *progress {
 	if !isTerminal(c.stderr) {
-		return &progress{}
+		return silentProgress()
 	}
 	return newProgress(c.stderr, what, time.Second)
 }
+
+func silentProgress() *progress { return &progress{} }
 
 func newProgress(w io.Writer, what string, delay time.Duration) *progress {
 	p := &progress{stopped: make(chan struct{}), cleared: make(chan struct{})}

@@ -85,7 +85,7 @@ func (r *reportFlags) deliver(ctx context.Context, c *console, result *report.Re
 	}
 	result.ToolVersion = buildVersion()
 	if slices.ContainsFunc(destinations, func(d destination) bool { return d.format.FromRoot }) {
-		if result.Root, err = repositoryRoot(ctx); err != nil {
+		if result.Root, result.WorkDir, err = repositoryRoot(ctx); err != nil {
 			return err
 		}
 	}
@@ -112,14 +112,21 @@ func (c *console) wantsColor(path string) bool {
 	return isStdout(path) && isTerminal(c.stdout) && os.Getenv("NO_COLOR") == ""
 }
 
-// repositoryRoot returns the top of the work tree, or "" outside of one.
-func repositoryRoot(ctx context.Context) (string, error) {
-	repository, err := git.Open(ctx, ".")
+// repositoryRoot returns the top of the work tree and the working directory, with links resolved.
+// Outside of a repository, both are the latter.
+func repositoryRoot(ctx context.Context) (root, workDir string, err error) {
+	if workDir, err = os.Getwd(); err != nil {
+		return "", "", err
+	}
+	if workDir, err = filepath.EvalSymlinks(workDir); err != nil {
+		return "", "", err
+	}
+	repository, err := git.Open(ctx, workDir)
 	if errors.Is(err, git.ErrNoRepository) || errors.Is(err, exec.ErrNotFound) {
-		return "", nil
+		return workDir, workDir, nil
 	}
 	if err != nil {
-		return "", err
+		return "", "", err
 	}
-	return repository.Root, nil
+	return repository.Root, workDir, nil
 }

@@ -43,6 +43,8 @@ type Config struct {
 
 	dir    string
 	forced Gate
+	// written is the same settings with their paths as the file has them.
+	written *Config
 }
 
 // A Gate says what fails. What it leaves unset is inherited.
@@ -74,6 +76,7 @@ type Override struct {
 type History struct {
 	Check bool   `yaml:"check,omitempty"`
 	Tags  string `yaml:"tags,omitempty"`
+	Since string `yaml:"since,omitempty"`
 }
 
 // An Acceptance records one intended break.

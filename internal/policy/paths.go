@@ -1,8 +1,10 @@
 package policy
 
 import (
+	"cmp"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -23,6 +25,18 @@ func (c *Config) LayoutOf(dir string) Layout {
 		}
 	}
 	return layout
+}
+
+// Dir returns the folder at which the paths of the settings start.
+func (c *Config) Dir() string { return filepath.Clean(c.dir) }
+
+// CoveredBy tells whether an input that lies at dir holds all that the settings govern.
+func (c *Config) CoveredBy(dir string) bool {
+	governed := c.Paths
+	if len(governed) == 0 {
+		governed = []string{cmp.Or(c.Input, c.Dir())}
+	}
+	return dir != "" && !slices.ContainsFunc(governed, func(path string) bool { _, ok := Within(dir, path); return !ok })
 }
 
 // inside returns those of paths that lie below dir, as seen from there.
@@ -69,4 +83,16 @@ func fromHere(path string) string {
 func exists(path string) bool {
 	_, err := os.Lstat(path)
 	return err == nil
+}
+
+// subfolders names the visible folders in dir. If dir cannot be read, loading it will say so.
+func subfolders(dir string) []string {
+	entries, _ := os.ReadDir(dir)
+	var names []string
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			names = append(names, entry.Name())
+		}
+	}
+	return names
 }

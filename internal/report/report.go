@@ -27,6 +27,11 @@ type Format struct {
 var formats = []Format{
 	{Name: "text", Write: writeText, Extension: ".txt"},
 	{Name: "json", Write: writeJSON, Extension: ".json"},
+	{Name: "markdown", Write: writeMarkdown, Extension: ".md", FromRoot: true},
+	{Name: "github", Write: writeGitHub, FromRoot: true},
+	{Name: "gitlab", Write: writeGitLab, FromRoot: true},
+	{Name: "sarif", Write: writeSARIF, Extension: ".sarif", FromRoot: true},
+	{Name: "junit", Write: writeJUnit, Extension: ".xml", FromRoot: true},
 }
 
 // FormatNames returns the name of every format.
@@ -70,10 +75,10 @@ type Result struct {
 	// Hint is what to do next if the gate failed.
 	Hint string
 
-	// Root is the top of the repository, or "" outside of one.
-	Root        string
-	ToolVersion string
-	Color       bool
+	// Root is the top of the repository, or outside of one the same as WorkDir. Both are absolute.
+	Root, WorkDir string
+	ToolVersion   string
+	Color         bool
 }
 
 // statuses are the words that head a finding, worst first.
@@ -126,6 +131,13 @@ func (r *Result) Summary() string {
 		return "No changes."
 	}
 	return fmt.Sprintf("%s. Next version: %s.", counts(r.Findings), r.Bump)
+}
+
+func (r *Result) comparedText() string {
+	if r.New == "." {
+		return fmt.Sprintf("Compared with %s.", r.Old)
+	}
+	return fmt.Sprintf("Compared %s with %s.", r.New, r.Old)
 }
 
 func counts(findings []policy.Finding) string {

@@ -115,6 +115,9 @@ func (t *terminal) closing(r *Result) {
 	if len(r.Unused) > 0 {
 		t.linef("  Drop what is unused with: protodiff accept --prune\n")
 	}
+	if !r.ListAll {
+		t.linef("%s", t.paint(dim, r.comparedText()))
+	}
 	t.linef("%s", t.paint(bold, r.Summary()))
 	if len(r.Warnings) > 0 {
 		t.linef("%s", t.paint(yellow, "Not everything was checked: see "+plural(len(r.Warnings), "warning")+" on standard error."))

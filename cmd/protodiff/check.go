@@ -1,0 +1,196 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/protodiff/protodiff/internal/git"
+	"github.com/protodiff/protodiff/internal/history"
+	"github.com/protodiff/protodiff/internal/report"
+)
+
+func checkCommand() command {
+	return command{
+		name:    "check",
+		args:    "[INPUT]",
+		summary: "Fail if this branch breaks the API",
+		about: "Compares INPUT (default: the working directory, uncommitted files included) with the\n" +
+			"merge base of the default branch, and lists what is not safe.",
+		examples: []string{
+			"protodiff check",
+			"protodiff check proto --against v1.4.0",
+			"protodiff check --against grpcs://api.example.com:443",
+			"protodiff check --history --format github --report markdown=comment.md",
+		},
+		setup: func(flags *pflag.FlagSet) action {
+			check, reports, in := addCheckFlags(flags), addReportFlags(flags), addInputFlags(flags)
+			return func(ctx context.Context, c *console, args []string) error {
+				src, err := in.open(c, args)
+				if err != nil {
+					return err
+				}
+				result, err := check.run(ctx, src)
+				if err != nil {
+					return err
+				}
+				result.Hint = acceptHint(flags, args)
+				return reports.deliver(ctx, c, result)
+			}
+		},
+	}
+}
+
+// checkFlags are the flags of check, which accept needs too in order to see the same breaks.
+type checkFlags struct {
+	against string
+	history bool
+	gate    *gateFlags
+}
+
+func addCheckFlags(flags *pflag.FlagSet) *checkFlags {
+	f := &checkFlags{}
+	flags.StringVar(&f.against, "against", "", "compare with the merge base of this `REF`, or with any other input")
+	flags.BoolVar(&f.history, "history", false, "also fail on numbers that an earlier release dropped and that are used again")
+	f.gate = addGateFlags(flags)
+	return f
+}
+
+// run compares the source with its base, and judges the changes.
+func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, error) {
+	flags := src.flags.flags
+	if flags.Changed("against") && f.against == "" {
+		return nil, errors.New("--against is empty; name a git revision or another input, or leave the flag out")
+	}
+	f.gate.apply(src)
+	orConfigured(flags, "against", &f.against, src.config.Against)
+	orConfigured(flags, "history", &f.history, src.config.History.Check)
+	src.console.warn(src.config.Notes...)
+
+	from, err := findBase(ctx, src.input, f.against)
+	if err != nil {
+		return nil, err
+	}
+	if from.input == "" {
+		if from.input, err = os.MkdirTemp("", "protodiff-empty-"); err != nil {
+			return nil, err
+		}
+		defer os.Remove(from.input)
+	}
+	src.options.AllowEmptyOld = from.mayLackProtos
+	compared, err := src.compare(ctx, from.input, src.input)
+	if err != nil {
+		return nil, err
+	}
+	compared.oldName = from.Name
+	if f.history {
+		reuses, err := src.standingReuses(ctx, from.Commit)
+		if err != nil {
+			return nil, err
+		}
+		compared.addReuses(reuses)
+	}
+	result := compared.judge(src.config)
+	result.Unused = src.certainlyUnused(result.Unused, f.history)
+	return result, nil
+}
+
+// A base is the old side of a check.
+type base struct {
+	history.Base
+	// input is empty in a repository with no commit.
+	input string
+	// mayLackProtos is set for git revisions. Any other base that is empty is likely a mistake.
+	mayLackProtos bool
+}
+
+func findBase(ctx context.Context, input, against string) (base, error) {
+	place := folderOf(input)
+	if ref, path, ok := splitGitInput(against); ok {
+		if path != "" {
+			return base{Base: history.Base{Name: against}, input: against}, nil
+		}
+		return base{history.Base{Name: against}, gitInput(ref, place), true}, nil
+	}
+	if against == "-" || isServer(against) {
+		if input == against && against == "-" {
+			return base{}, errors.New("only one of INPUT and --against can be standard input")
+		}
+		return base{Base: history.Base{Name: against}, input: against}, nil
+	}
+	repository, err := repositoryOf(ctx, input)
+	if _, statErr := os.Stat(against); statErr == nil {
+		if err == nil && namesCommit(ctx, repository, against) {
+			return base{}, fmt.Errorf("%s is both a git revision and a path; write ./%[1]s for the path, or %[1]s^0 for the revision", against)
+		}
+		return base{Base: history.Base{Name: against}, input: against}, nil
+	}
+	switch {
+	case errors.Is(err, git.ErrNoRepository) && against != "":
+		return base{}, fmt.Errorf("the base %s is no file or folder, and %w", against, err)
+	case errors.Is(err, git.ErrNoRepository):
+		return base{}, fmt.Errorf("%w, so there is no base to find; name one with --against", err)
+	case err != nil:
+		return base{}, err
+	case place == "" && against == "":
+		return base{}, fmt.Errorf("%s has no history in git; say what to compare it with, as in --against proto", input)
+	}
+	head, _, _ := splitGitInput(input)
+	found, err := history.FindBase(ctx, repository, cmp.Or(head, "HEAD"), against, os.Getenv)
+	if err != nil || found.Commit == "" {
+		return base{Base: found, mayLackProtos: true}, err
+	}
+	return base{found, gitInput(found.Commit, place), true}, nil
+}
+
+func namesCommit(ctx context.Context, repository *git.Repository, name string) bool {
+	_, err := repository.Commit(ctx, name)
+	return err == nil
+}
+
+// repositoryOf opens the repository that an input lies in, or else that of the working directory.
+func repositoryOf(ctx context.Context, input string) (*git.Repository, error) {
+	dir := "."
+	if _, _, inGit := splitGitInput(input); !inGit && folderOf(input) != "" {
+		info, err := os.Stat(input)
+		if err != nil {
+			return nil, fmt.Errorf("cannot read %s: %w", input, errors.Unwrap(err))
+		}
+		if dir = input; !info.IsDir() {
+			dir = filepath.Dir(input)
+		}
+	}
+	dir, err := filepath.Abs(dir)
+	if err != nil {
+		return nil, err
+	}
+	return git.Open(ctx, dir)
+}
+
+// acceptHint returns the command that accepts what this command line found.
+func acceptHint(flags *pflag.FlagSet, args []string) string {
+	words := []string{"protodiff accept"}
+	for _, input := range args {
+		words = append(words, "--input", history.ShellWord(input))
+	}
+	for _, name := range []string{"against", "history", "surfaces", "fail-on", "import-path", "path", "exclude", "allow-missing-imports", "dialect", "config"} {
+		flag := flags.Lookup(name)
+		if !flag.Changed {
+			continue
+		}
+		values := []string{flag.Value.String()}
+		if list, ok := flag.Value.(pflag.SliceValue); ok {
+			values = list.GetSlice()
+		}
+		for _, value := range values {
+			words = append(words, strings.TrimSuffix("--"+name+"="+history.ShellWord(value), "=true"))
+		}
+	}
+	return "If this is intended, record it with: `" + strings.Join(words, " ") + " --reason \"...\"`"
+}

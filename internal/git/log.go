@@ -1,0 +1,96 @@
+package git
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+)
+
+// A Mark is a named point in history: a tag or a commit.
+type Mark struct {
+	Name   string
+	Commit string
+	// Date is the day of the tag or the commit, as YYYY-MM-DD.
+	Date string
+	// Subject is the first line of a commit's message.
+	Subject string
+}
+
+// Tags lists the tags of commits, by name. Given a commit id, it lists only those that the commit contains.
+func (r *Repository) Tags(ctx context.Context, within string) ([]Mark, error) {
+	args := []string{"for-each-ref", "--format=%(refname:strip=2) %(creatordate:short) %(objecttype) %(objectname) %(*objecttype) %(*objectname)"}
+	if within != "" {
+		args = append(args, "--merged="+within)
+	}
+	lines, err := r.lines(ctx, append(args, "refs/tags")...)
+	if err != nil {
+		return nil, err
+	}
+	var tags []Mark
+	for _, line := range lines {
+		fields := strings.Fields(line)
+		tag := Mark{Name: fields[0], Date: fields[1], Commit: fields[len(fields)-1]}
+		switch fields[len(fields)-2] {
+		case "commit":
+			tags = append(tags, tag)
+		case "tag":
+			if tag.Commit, err = r.Commit(ctx, tag.Commit); err == nil {
+				tags = append(tags, tag)
+			}
+		}
+	}
+	return tags, nil
+}
+
+// SortByAncestry orders marks so that none comes before one that it contains.
+func (r *Repository) SortByAncestry(ctx context.Context, marks []Mark) error {
+	var tips bytes.Buffer
+	for _, mark := range marks {
+		tips.WriteString(mark.Commit + "\n")
+	}
+	cmd := r.command(ctx, "rev-list", "--date-order", "--reverse", "--stdin")
+	cmd.Stdin = &tips
+	out, err := output(cmd)
+	order := map[string]int{}
+	for i, commit := range strings.Fields(string(out)) {
+		order[commit] = i
+	}
+	slices.SortStableFunc(marks, func(a, b Mark) int { return order[a.Commit] - order[b.Commit] })
+	return err
+}
+
+// Commits lists, oldest first, the commits on the first-parent line to the commit id to that touch
+// a .proto file under path, which starts at the root. If from is not empty, it leaves out what from contains.
+func (r *Repository) Commits(ctx context.Context, from, to, path string) ([]Mark, error) {
+	if from != "" {
+		to = from + ".." + to
+	}
+	pattern := ":(literal)" + path
+	if !strings.HasSuffix(path, ".proto") {
+		pattern = ":(glob)" + strings.TrimPrefix(globEscaper.Replace(path)+"/**/*.proto", "./")
+	}
+	cmd := r.command(ctx, "rev-list", "--first-parent", "--reverse", "--format=%cs %s", "--end-of-options", to, "--", pattern)
+	cmd.Env = append(cmd.Env, "GIT_LITERAL_PATHSPECS=0")
+	out, err := output(cmd)
+	var commits []Mark
+	for pair := range slices.Chunk(strings.Split(string(out), "\n"), 2) {
+		if id, ok := strings.CutPrefix(pair[0], "commit "); ok && len(pair) == 2 {
+			date, subject, _ := strings.Cut(pair[1], " ")
+			commits = append(commits, Mark{Name: Abbreviate(id), Commit: id, Date: date, Subject: subject})
+		}
+	}
+	return commits, err
+}
+
+var globEscaper = strings.NewReplacer(`\`, `\\`, "*", `\*`, "?", `\?`, "[", `\[`)
+
+// HasProtos tells whether a commit has a .proto file under path, which starts at the root.
+func (r *Repository) HasProtos(ctx context.Context, commit, path string) (bool, error) {
+	out, err := r.run(ctx, "ls-tree", "-r", "-z", "--name-only", "--end-of-options", commit, cmp.Or(path, "."))
+	return bytes.Contains(out, []byte(".proto\x00")), err
+}
+
+// Abbreviate shortens a commit id for people, to the same length in every clone.
+func Abbreviate(id string) string { return id[:min(len(id), 10)] }

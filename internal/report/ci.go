@@ -1,0 +1,122 @@
+package report
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"path/filepath"
+	"strings"
+
+	"github.com/protodiff/protodiff/diff"
+	"github.com/protodiff/protodiff/internal/policy"
+)
+
+// placeFromRoot is place with a path from the top of the repository, which is how CI services know files.
+func (r *Result) placeFromRoot(f *policy.Finding) diff.Position {
+	p := place(f)
+	if p.File == "" {
+		return p
+	}
+	path := filepath.FromSlash(p.File)
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(r.WorkDir, path)
+	} else if dir, err := filepath.EvalSymlinks(filepath.Dir(path)); err == nil {
+		path = filepath.Join(dir, filepath.Base(path))
+	}
+	if relative, err := filepath.Rel(r.Root, path); err == nil && filepath.IsLocal(relative) {
+		p.File = filepath.ToSlash(relative)
+	}
+	return p
+}
+
+// fingerprint identifies a change from run to run, whatever its wording and line.
+func fingerprint(parts ...string) string {
+	sum := sha256.Sum256(fmt.Appendf(nil, "%q", parts))
+	return fmt.Sprintf("%x", sum[:16])
+}
+
+func fingerprintOf(f *policy.Finding) string { return fingerprint(f.Rule, f.Subject, f.From, f.To) }
+
+// severity picks the word for a finding that fails, one that should be looked at, or one that is let through.
+func severity(f *policy.Finding, fails, warns, waived string) string {
+	switch {
+	case f.Fails:
+		return fails
+	case f.Waiver == nil:
+		return warns
+	}
+	return waived
+}
+
+var (
+	githubData     = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A")
+	githubProperty = strings.NewReplacer("%", "%25", "\r", "%0D", "\n", "%0A", ":", "%3A", ",", "%2C")
+)
+
+// writeGitHub writes workflow commands. GitHub shows only the first ten of a kind, so the worst go first.
+func writeGitHub(w io.Writer, r *Result) error {
+	var b strings.Builder
+	notable, _ := split(r.Findings)
+	for _, f := range notable {
+		var properties []string
+		p := r.placeFromRoot(f)
+		if p.File != "" {
+			properties = append(properties, "file="+githubProperty.Replace(Plain(p.File)))
+		}
+		if p.Line > 0 {
+			properties = append(properties, fmt.Sprintf("line=%d,endLine=%d", p.Line, max(p.Line, p.EndLine)))
+		}
+		if p.Line > 0 && p.EndLine == p.Line {
+			properties = append(properties, fmt.Sprintf("col=%d,endColumn=%d", p.Column, p.EndColumn))
+		}
+		properties = append(properties, "title="+githubProperty.Replace(capitalized(status(f))+": "+f.Rule))
+		fmt.Fprintf(&b, "::%s %s::%s\n", severity(f, "error", "warning", "notice"), strings.Join(properties, ","), githubData.Replace(explanation(f)))
+	}
+	for _, warning := range r.Warnings {
+		fmt.Fprintf(&b, "::warning title=Not checked::%s\n", githubData.Replace(PlainLines(warning)))
+	}
+	for i := range r.Unused {
+		fmt.Fprintf(&b, "::notice title=Unused in protodiff.yaml::%s\n", githubData.Replace(Plain(unusedText(&r.Unused[i]))))
+	}
+	fmt.Fprintln(&b, r.Summary())
+	if !r.Passed && r.Hint != "" {
+		fmt.Fprintln(&b, Plain(r.Hint))
+	}
+	_, err := io.WriteString(w, b.String())
+	return err
+}
+
+// A gitlabIssue is one entry of a Code Quality report.
+type gitlabIssue struct {
+	Description string `json:"description"`
+	CheckName   string `json:"check_name"`
+	Fingerprint string `json:"fingerprint"`
+	Severity    string `json:"severity"`
+	Location    struct {
+		Path  string `json:"path"`
+		Lines struct {
+			Begin int `json:"begin"`
+		} `json:"lines"`
+	} `json:"location"`
+}
+
+func writeGitLab(w io.Writer, r *Result) error {
+	issues := []gitlabIssue{}
+	add := func(issue gitlabIssue, p diff.Position) {
+		// GitLab drops an entry that has no place.
+		issue.Location.Path, issue.Location.Lines.Begin = cmp.Or(p.File, policy.FileName), max(1, p.Line)
+		issues = append(issues, issue)
+	}
+	notable, _ := split(r.Findings)
+	for _, f := range notable {
+		add(gitlabIssue{
+			Description: Plain(entryText(f)), CheckName: f.Rule,
+			Fingerprint: fingerprintOf(f), Severity: severity(f, "critical", "minor", "info"),
+		}, r.placeFromRoot(f))
+	}
+	for _, warning := range r.Warnings {
+		add(gitlabIssue{Description: Plain(warning), CheckName: "not-checked", Fingerprint: fingerprint(warning), Severity: "info"}, diff.Position{})
+	}
+	return encodeJSON(w, issues)
+}

@@ -1,0 +1,103 @@
+package report
+
+import (
+	"encoding/xml"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/protodiff/protodiff/internal/policy"
+)
+
+type (
+	junitSuites struct {
+		XMLName xml.Name `xml:"testsuites"`
+		junitCounts
+		Suites []*junitSuite `xml:"testsuite"`
+	}
+	junitSuite struct {
+		junitCounts
+		Cases []junitCase `xml:"testcase"`
+	}
+	junitCounts struct {
+		Name     string `xml:"name,attr"`
+		Tests    int    `xml:"tests,attr"`
+		Failures int    `xml:"failures,attr"`
+		Errors   int    `xml:"errors,attr"`
+		Skipped  int    `xml:"skipped,attr"`
+	}
+	junitCase struct {
+		Name      string        `xml:"name,attr"`
+		ClassName string        `xml:"classname,attr"`
+		File      string        `xml:"file,attr,omitempty"`
+		Line      int           `xml:"line,attr,omitempty"`
+		Failure   *junitOutcome `xml:"failure"`
+		Skipped   *junitOutcome `xml:"skipped"`
+		Output    string        `xml:"system-out,omitempty"`
+	}
+	junitOutcome struct {
+		Message string `xml:"message,attr"`
+		Type    string `xml:"type,attr,omitempty"`
+		Text    string `xml:",chardata"`
+	}
+)
+
+// writeJUnit writes a suite for each package and a case for each change that is not safe.
+func writeJUnit(w io.Writer, r *Result) error {
+	all := &junitSuites{junitCounts: junitCounts{Name: "protodiff"}}
+	notable, _ := split(r.Findings)
+	for _, f := range notable {
+		all.add(junitCaseFor(r, f))
+	}
+	for _, warning := range r.Warnings {
+		all.add(junitCase{Name: "not checked: " + shorten(Plain(warning), 200), ClassName: "protodiff", Skipped: &junitOutcome{Message: Plain(warning)}})
+	}
+	// Many readers take a report with no test for a failure.
+	if len(notable) == 0 {
+		all.add(junitCase{Name: "no breaking changes", ClassName: "protodiff", Output: r.Summary()})
+	}
+	data, err := xml.MarshalIndent(all, "", "  ")
+	if err != nil {
+		return err
+	}
+	_, err = fmt.Fprintf(w, "%s%s\n", xml.Header, data)
+	return err
+}
+
+func junitCaseFor(r *Result, f *policy.Finding) junitCase {
+	// Readers merge cases of one name, and a subject can break a rule in several ways.
+	name := f.Rule + " " + f.Subject
+	if f.From != "" || f.To != "" {
+		name += " (" + strings.TrimSpace(f.From+" → "+f.To) + ")"
+	}
+	p := r.placeFromRoot(f)
+	c := junitCase{Name: Plain(name), ClassName: Plain(packageOf(f)), File: Plain(p.File), Line: p.Line}
+	text := strings.TrimSpace(Plain(placeText(p)) + "\n" + explanation(f))
+	switch {
+	case f.Fails:
+		c.Failure = &junitOutcome{Message: Plain(f.Message), Type: f.Level.String(), Text: text}
+	case f.Waiver != nil:
+		c.Skipped = &junitOutcome{Message: Plain(status(f) + ": " + waiverText(f.Waiver)), Text: text}
+	default:
+		c.Output = text
+	}
+	return c
+}
+
+func (s *junitSuites) add(c junitCase) {
+	i := slices.IndexFunc(s.Suites, func(suite *junitSuite) bool { return suite.Name == c.ClassName })
+	if i < 0 {
+		i, s.Suites = len(s.Suites), append(s.Suites, &junitSuite{junitCounts: junitCounts{Name: c.ClassName}})
+	}
+	s.Suites[i].Cases = append(s.Suites[i].Cases, c)
+	for _, counts := range []*junitCounts{&s.junitCounts, &s.Suites[i].junitCounts} {
+		counts.Tests++
+		if c.Failure != nil {
+			counts.Failures++
+		}
+		if c.Skipped != nil {
+			counts.Skipped++
+		}
+	}
+}
