@@ -162,7 +162,7 @@ func (f *finder) fileIn(t tree, entry listed) *file {
 func (f *finder) scanned(t tree, entry listed) *file {
 	found := f.fileIn(t, entry)
 	if found.source.content == nil {
-		f.loader.contents.scan(found.source, nil)
+		f.loader.contents.scan(found.source)
 	}
 	found.outline = found.source.content.outline
 	return found

@@ -54,7 +54,7 @@ func pair(ctx context.Context, oldInput, newInput string, opts Options, wholeUpT
 	}
 	older, newer := revisions[0], revisions[1]
 	if !opts.Full && max(older.size(), newer.size()) > wholeUpTo {
-		narrowToChanges(older, newer, opts.Comments)
+		l.narrowToChanges(older, newer)
 	}
 	if err := l.compile(older, newer); err != nil {
 		return nil, nil, err

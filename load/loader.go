@@ -1,7 +1,6 @@
 package load
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -120,15 +119,4 @@ func (l *loader) failure(revisions []*revision) error {
 		return nil
 	}
 	return errors.New(strings.TrimSuffix(describeProblems(problems), "\n"))
-}
-
-// eachAtOnce runs n jobs concurrently, and returns the error of the first in order that failed.
-func eachAtOnce(n int, job func(i int) error) error {
-	errs := make([]error, n)
-	var group sync.WaitGroup
-	for i := range n {
-		group.Go(func() { errs[i] = job(i) })
-	}
-	group.Wait()
-	return cmp.Or(errs...)
 }

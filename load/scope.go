@@ -5,6 +5,7 @@ import "strings"
 // A graph is the union of two revisions' files, by import path.
 type graph struct {
 	revisions [2]*revision
+	contents  *contentCache
 	importers map[string][]string
 	byPackage map[string][]string
 }
@@ -34,14 +35,14 @@ func (s *nameSet) grow(visit func(name string)) {
 }
 
 // narrowToChanges drops from both revisions the files that cannot alter the report.
-func narrowToChanges(older, newer *revision, commentsCount bool) {
+func (l *loader) narrowToChanges(older, newer *revision) {
 	if older.isDescriptors || newer.isDescriptors {
 		return
 	}
-	g := newGraph(older, newer)
+	g := newGraph(older, newer, &l.contents)
 	changed, reworded := g.changes()
 	scope := g.context(g.affectedBy(changed))
-	if commentsCount {
+	if l.opts.Comments {
 		scope.add(reworded...)
 	}
 	g.closeOverImports(scope)
@@ -55,8 +56,8 @@ func narrowToChanges(older, newer *revision, commentsCount bool) {
 	}
 }
 
-func newGraph(older, newer *revision) *graph {
-	g := &graph{revisions: [2]*revision{older, newer}, importers: map[string][]string{}, byPackage: map[string][]string{}}
+func newGraph(older, newer *revision, contents *contentCache) *graph {
+	g := &graph{revisions: [2]*revision{older, newer}, contents: contents, importers: map[string][]string{}, byPackage: map[string][]string{}}
 	g.eachFile(func(f *file) {
 		g.byPackage[f.outline.Package] = append(g.byPackage[f.outline.Package], f.name)
 		for _, imported := range f.imports {
@@ -87,6 +88,7 @@ func (g *graph) changes() (changed, reworded []string) {
 	g.eachFile(func(f *file) {
 		before, after := g.revisions[0].files[f.name], g.revisions[1].files[f.name]
 		switch {
+		case f == before && after != nil:
 		case before == nil || after == nil || before.own != after.own:
 			changed = append(changed, f.name)
 		case before.sameText(after):
@@ -97,22 +99,6 @@ func (g *graph) changes() (changed, reworded []string) {
 		}
 	})
 	return changed, reworded
-}
-
-// affectedBy returns the files that may compile differently, or whose rpcs may carry a change.
-func (g *graph) affectedBy(changed []string) *nameSet {
-	affected := new(nameSet)
-	affected.add(changed...)
-	affected.grow(func(name string) {
-		affected.add(g.importers[name]...)
-		g.eachVersion(name, func(f *file) {
-			// An extension travels in the message that it extends, whose users never import it.
-			if f.outline.ExtendsMessages {
-				affected.add(importedSources(f)...)
-			}
-		})
-	})
-	return affected
 }
 
 // importedSources returns the source files whose declarations a file can name.

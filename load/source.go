@@ -9,10 +9,8 @@ import (
 	"fmt"
 	"hash"
 	"hash/maphash"
-	"runtime"
 	"strconv"
 	"sync"
-	"sync/atomic"
 
 	"github.com/protodiff/protodiff/internal/protoscan"
 	"github.com/protodiff/protodiff/internal/text"
@@ -85,20 +83,24 @@ func (c *contentCache) get(id string) *content {
 	return c.byID[id]
 }
 
-// scan sets a source's content, and returns the buffer for the next call.
-func (c *contentCache) scan(s *source, buffer []byte) []byte {
+var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
+
+// scan sets a source's content.
+func (c *contentCache) scan(s *source) {
+	buffer := readBuffers.Get().(*[]byte)
+	defer readBuffers.Put(buffer)
 	id, isRead := s.tree.objectID(s.target), false
 	if id == "" {
-		data, err := s.tree.read(s.target, maxSourceBytes, buffer)
+		data, err := s.tree.read(s.target, maxSourceBytes, *buffer)
 		if err != nil {
 			s.content = &content{outline: new(protoscan.Outline), err: withoutPath(err)}
-			return buffer
+			return
 		}
-		id, buffer, isRead = c.idOf(data), data, true
+		id, *buffer, isRead = c.idOf(data), data, true
 	}
 	found := c.get(id)
 	found.scanned.Do(func() {
-		data := buffer
+		data := *buffer
 		if !isRead {
 			if data, found.err = s.tree.read(s.target, maxSourceBytes, nil); found.err != nil {
 				return
@@ -109,19 +111,16 @@ func (c *contentCache) scan(s *source, buffer []byte) []byte {
 		}
 	})
 	s.content = found
-	return buffer
 }
 
 // scanAll scans on every core.
 func (c *contentCache) scanAll(ctx context.Context, sources []*source) error {
-	var next atomic.Int64
-	return eachAtOnce(runtime.GOMAXPROCS(0), func(int) error {
-		var buffer []byte
-		for i := int(next.Add(1)) - 1; i < len(sources) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
-			buffer = c.scan(sources[i], buffer)
+	eachOnAllCores(len(sources), func(i int) {
+		if ctx.Err() == nil {
+			c.scan(sources[i])
 		}
-		return ctx.Err()
 	})
+	return ctx.Err()
 }
 
 // textOf reads a scanned source again, and makes sure that it still is what was scanned.
