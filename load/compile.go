@@ -1,10 +1,8 @@
 package load
 
 import (
-	"path"
 	"runtime"
 	"slices"
-	"sync"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
@@ -15,7 +13,9 @@ type unit struct {
 	file     *file
 	revision *revision
 	shard    *shard
-	text     []byte
+	// text is held while the unit compiles, and recall brings it back.
+	text   []byte
+	recall func() []byte
 	// descriptor is nil if the unit, or something that it imports, did not compile.
 	descriptor protoreflect.FileDescriptor
 	// linkable is descriptor with stand-ins for unknown types, since the parser cannot import placeholders.
@@ -31,8 +31,6 @@ type shard struct {
 	bytes int
 	done  chan struct{}
 }
-
-const minShardBytes, maxShardBytes = 32 << 10, 1 << 20
 
 // compile gives every file of the revisions its descriptor.
 func (l *loader) compile(revisions ...*revision) error {
@@ -55,87 +53,14 @@ func (l *loader) compile(revisions ...*revision) error {
 	return l.failure(revisions)
 }
 
-// planUnits returns lists of units in the order of their imports: first the shared ones, then
-// one list for each revision. The latter do not depend on each other.
-func planUnits(revisions []*revision) [][]*unit {
-	newest := revisions[len(revisions)-1]
-	ordered := make([][]*file, len(revisions))
-	for i, r := range slices.Backward(revisions) {
-		ordered[i] = importsFirst(r.sortedFiles())
-		for _, f := range ordered[i] {
-			twin := newest.files[f.name]
-			sameUnit := func(a, b *file) bool { return a.unit == b.unit }
-			if r != newest && twin != nil && f.sameText(twin) && slices.EqualFunc(f.imports, twin.imports, sameUnit) {
-				f.unit = twin.unit
-			} else {
-				f.unit = &unit{file: f, revision: r}
-			}
-		}
-	}
-	lists := make([][]*unit, 1+len(revisions))
-	shared := map[*unit]bool{}
-	for i, files := range ordered {
-		for _, f := range files {
-			switch {
-			case f.unit.file != f:
-				shared[f.unit], lists[0] = true, append(lists[0], f.unit)
-			case !shared[f.unit]:
-				lists[1+i] = append(lists[1+i], f.unit)
-			}
-		}
-	}
-	return lists
-}
-
-func importsFirst(files []*file) []*file {
-	ordered := make([]*file, 0, len(files))
-	seen := make(map[*file]bool, len(files))
-	var visit func(f *file)
-	visit = func(f *file) {
-		if seen[f] {
-			return
-		}
-		seen[f] = true
-		for _, imported := range f.imports {
-			visit(imported)
-		}
-		ordered = append(ordered, f)
-	}
-	for _, f := range files {
-		visit(f)
-	}
-	return ordered
-}
-
-// planShards cuts between folders, since the files of one folder import each other most.
-func planShards(lists [][]*unit, workers int) []*shard {
-	total := 0
-	for _, u := range slices.Concat(lists...) {
-		total += u.file.size()
-	}
-	target := min(max(total/(8*workers), minShardBytes), maxShardBytes)
-	var shards []*shard
-	for _, units := range lists {
-		var current *shard
-		for i, u := range units {
-			if current == nil || current.bytes >= 4*maxShardBytes ||
-				current.bytes >= target && path.Dir(u.file.name) != path.Dir(units[i-1].file.name) {
-				current = &shard{done: make(chan struct{})}
-				shards = append(shards, current)
-			}
-			u.shard, current.units, current.bytes = current, append(current.units, u), current.bytes+u.file.size()
-		}
-	}
-	return shards
-}
-
 // run compiles each shard once its imports are done, on every core.
 func (l *loader) run(shards []*shard) error {
 	progress := newProgress(shards, l.opts.Progress)
 	defer progress.stop()
 	cores := make(chan struct{}, runtime.GOMAXPROCS(0))
+	var workers crew
 	for _, s := range shards {
-		go func() {
+		workers.start(func() {
 			defer close(s.done)
 			for _, u := range s.units {
 				for _, imported := range u.file.imports {
@@ -150,7 +75,7 @@ func (l *loader) run(shards []*shard) error {
 				l.compileShard(s)
 				progress.add(len(s.units))
 			}
-		}()
+		})
 	}
 	// The parser cannot be interrupted, so a cancelled caller does not wait for it.
 	for _, s := range shards {
@@ -160,6 +85,7 @@ func (l *loader) run(shards []*shard) error {
 			return l.ctx.Err()
 		}
 	}
+	workers.wait()
 	return l.ctx.Err()
 }
 
@@ -191,33 +117,7 @@ func (l *loader) compileShard(s *shard) {
 		sources = append(sources, u)
 	}
 	flush()
-}
-
-type progress struct {
-	mu          sync.Mutex
-	done, total int
-	report      func(done, total int)
-}
-
-func newProgress(shards []*shard, report func(done, total int)) *progress {
-	p := &progress{report: report}
-	for _, s := range shards {
-		p.total += len(s.units)
+	for _, u := range s.units {
+		u.recall, u.text = l.contents.keepsake(u.file.source, u.text), nil
 	}
-	p.add(0)
-	return p
-}
-
-func (p *progress) add(files int) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	if p.done += files; p.report != nil {
-		p.report(p.done, p.total)
-	}
-}
-
-func (p *progress) stop() {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.report = nil
 }

@@ -65,5 +65,5 @@ func (r *revision) failAtDeclaration(f *file, d protoreflect.Descriptor, message
 		return
 	}
 	at := f.unit.descriptor.SourceLocations().ByDescriptor(d)
-	r.problems = append(r.problems, f.source.problemIn(f.unit.text, at.StartLine+1, at.StartColumn+1, message))
+	r.problems = append(r.problems, f.source.problemIn(f.unit.recall(), at.StartLine+1, at.StartColumn+1, message))
 }

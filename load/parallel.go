@@ -7,27 +7,51 @@ import (
 	"sync/atomic"
 )
 
+// A crew runs goroutines, and hands a panic in one to the goroutine that waits, where a caller can recover it.
+type crew struct {
+	group sync.WaitGroup
+	cause atomic.Pointer[any]
+}
+
+func (c *crew) start(job func()) {
+	c.group.Go(func() {
+		defer func() {
+			if cause := recover(); cause != nil {
+				c.cause.CompareAndSwap(nil, &cause)
+			}
+		}()
+		job()
+	})
+}
+
+func (c *crew) wait() {
+	c.group.Wait()
+	if cause := c.cause.Load(); cause != nil {
+		panic(*cause)
+	}
+}
+
 // eachAtOnce runs n jobs concurrently, and returns the error of the first in order that failed.
 func eachAtOnce(n int, job func(i int) error) error {
 	errs := make([]error, n)
-	var group sync.WaitGroup
+	var workers crew
 	for i := range n {
-		group.Go(func() { errs[i] = job(i) })
+		workers.start(func() { errs[i] = job(i) })
 	}
-	group.Wait()
+	workers.wait()
 	return cmp.Or(errs...)
 }
 
 // eachOnAllCores runs n small jobs, one at a time on each core.
 func eachOnAllCores(n int, job func(i int)) {
 	var next atomic.Int64
-	var group sync.WaitGroup
+	var workers crew
 	for range min(n, runtime.GOMAXPROCS(0)) {
-		group.Go(func() {
+		workers.start(func() {
 			for i := int(next.Add(1)) - 1; i < n; i = int(next.Add(1)) - 1 {
 				job(i)
 			}
 		})
 	}
-	group.Wait()
+	workers.wait()
 }

@@ -16,7 +16,7 @@ type Schema struct {
 	Warnings []string
 
 	paths   map[string]string
-	sources map[string][]byte
+	sources map[string]func() []byte
 }
 
 // Path returns the name under which a file, imported ones too, opens from the working directory.
@@ -29,17 +29,22 @@ func (s *Schema) Path(importPath string) string {
 }
 
 // Source returns the text of the file that Path named, as UTF-8 with LF line ends, or nil if
-// there is none. The caller must not change it.
-func (s *Schema) Source(path string) []byte { return s.sources[path] }
+// there is none or it has changed since. The caller must not change it.
+func (s *Schema) Source(path string) []byte {
+	if text := s.sources[path]; text != nil {
+		return text()
+	}
+	return nil
+}
 
 func (r *revision) schema() *Schema {
-	s := &Schema{Roots: r.finder.describeRoots(), Warnings: r.warnings, paths: map[string]string{}, sources: map[string][]byte{}}
+	s := &Schema{Roots: r.finder.describeRoots(), Warnings: r.warnings, paths: map[string]string{}, sources: map[string]func() []byte{}}
 	for _, f := range r.sortedFiles() {
 		if f.own {
 			s.Files = append(s.Files, f.unit.descriptor)
 		}
 		if f.source != nil {
-			s.paths[f.name], s.sources[f.source.shown] = f.source.shown, f.unit.text
+			s.paths[f.name], s.sources[f.source.shown] = f.source.shown, f.unit.recall
 		}
 		s.Warnings = append(s.Warnings, f.unit.unchecked.describe(f.shown())...)
 	}

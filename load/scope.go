@@ -145,18 +145,21 @@ func (g *graph) context(affected *nameSet) *nameSet {
 	return scope
 }
 
-// namedPackages returns the packages in which the types that a file names in strings may be.
+// namedPackages returns the other packages in which the types that a file names in strings may be.
+// A name with no package in it means the file's own.
 func (g *graph) namedPackages(f *file) []string {
 	var packages []string
 	for _, typeName := range f.outline.NamedTypes {
+		if !strings.Contains(typeName, ".") {
+			continue
+		}
 		for _, scope := range enclosing(f.outline.Package) {
 			full := strings.TrimPrefix(scope+"."+strings.TrimPrefix(typeName, "."), ".")
 			for _, pkg := range enclosing(full)[1:] {
 				if len(pkg) < len(scope) {
 					break
 				}
-				// A bare name means the file's own package, whatever the packages around it hold.
-				if g.byPackage[pkg] != nil && (pkg != scope || scope == f.outline.Package || scope == "") {
+				if g.byPackage[pkg] != nil && (pkg != scope || scope == "") {
 					packages = append(packages, pkg)
 				}
 			}

@@ -135,6 +135,18 @@ func (c *contentCache) textOf(s *source) ([]byte, error) {
 	return text.Decode(data)
 }
 
+// keepsake returns a way to get a text after loading. Only a commit's is held, since the disk can be read again.
+func (c *contentCache) keepsake(s *source, text []byte) func() []byte {
+	if s == nil || s.tree.objectID(s.target) != "" {
+		return func() []byte { return text }
+	}
+	onDisk, reader := &source{listed: s.listed, tree: diskTree{}, content: s.content}, &contentCache{identify: c.identify}
+	return sync.OnceValue(func() []byte {
+		text, _ := reader.textOf(onDisk)
+		return text
+	})
+}
+
 // fault returns what the scan found wrong with a source.
 func (s *source) fault() (problem, bool) {
 	if err := s.content.err; err != nil {

@@ -35,6 +35,7 @@ type console struct {
 func main() { os.Exit(runUntilInterrupted()) }
 
 func runUntilInterrupted() int {
+	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()
 	code := make(chan int, 1)
