@@ -1,0 +1,114 @@
+package diff
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+
+	"google.golang.org/genproto/googleapis/api/annotations"
+
+	"github.com/protodiff/protodiff/internal/schema"
+)
+
+type resource = annotations.ResourceDescriptor
+
+// resourcesOf returns the resource that a message is, or those that a file defines.
+func resourcesOf(d descriptor) []*resource {
+	switch d.(type) {
+	case fileDesc:
+		return schema.Option[[]*resource](d, annotations.E_ResourceDefinition)
+	case messageDesc:
+		if r := schema.Option[*resource](d, annotations.E_Resource); r != nil {
+			return []*resource{r}
+		}
+	}
+	return nil
+}
+
+func (m *matching) compareResources(old, d descriptor) (findings []finding) {
+	olds, news := resourcesOf(old), resourcesOf(d)
+	if len(olds)+len(news) == 0 {
+		return nil
+	}
+	report := func(from, to *resource) {
+		f := summarize(resourceDifferences(from, to, old, d), "the resource")
+		if name := cmp.Or(from, to).GetType(); f.what != "" && from.GetType() == to.GetType() {
+			f.what = changed("in the resource "+name, f.from, f.to)
+			f.from, f.to = joinTexts(name, f.from), joinTexts(name, f.to)
+		}
+		f.advice = "Keep the resource's type and its patterns in their order, and add new patterns at the end."
+		findings = append(findings, reported(f)...)
+	}
+	if _, isMessage := old.(messageDesc); isMessage && len(olds) == 1 && len(news) == 1 {
+		report(olds[0], news[0])
+		return findings
+	}
+	// A definition is known by its type, and may move about its package.
+	for _, from := range olds {
+		report(from, cmp.Or(resourceOfType(news, from.GetType()), m.new.resourceIn(packageOf(d), from.GetType())))
+	}
+	for _, to := range news {
+		if resourceOfType(olds, to.GetType()) == nil && m.old.resourceIn(packageOf(old), to.GetType()) == nil {
+			report(nil, to)
+		}
+	}
+	return findings
+}
+
+func resourceOfType(resources []*resource, name string) *resource {
+	if i := slices.IndexFunc(resources, func(r *resource) bool { return r.GetType() == name }); i >= 0 {
+		return resources[i]
+	}
+	return nil
+}
+
+func (r *revision) resourceIn(pkg fullName, name string) (found *resource) {
+	visit := func(d descriptor) { found = cmp.Or(found, resourceOfType(resourcesOf(d), name)) }
+	for _, file := range r.packages[pkg] {
+		visit(file)
+		walk(file, visit)
+	}
+	return found
+}
+
+var patternVariable = regexp.MustCompile(`\{[^}=]*(=\*)?\}`)
+
+// patternShapes leaves out the names of variables, which resource names do not hold.
+func patternShapes(r *resource) (shapes []string) {
+	for _, pattern := range r.GetPattern() {
+		shapes = append(shapes, patternVariable.ReplaceAllString(pattern, "*"))
+	}
+	return shapes
+}
+
+func resourceDifferences(from, to *resource, old, d descriptor) []difference {
+	spell := func(name, value string) string { return choose(value == "", "", fmt.Sprintf("%s %q", name, value)) }
+	differences := []difference{{spell("type", from.GetType()), spell("type", to.GetType()), levelIf(from != nil, Breaking)}}
+	if from == nil || to == nil {
+		return differences
+	}
+
+	oldShapes, newShapes := patternShapes(from), patternShapes(to)
+	for i, pattern := range from.GetPattern() {
+		if !slices.Contains(to.GetPattern(), pattern) {
+			stillMatched := slices.Contains(newShapes, oldShapes[i]) || slices.Contains(newShapes, "*")
+			differences = append(differences, difference{from: spell("pattern", pattern), level: Breaking - levelIf(stillMatched, Risky)})
+		}
+	}
+	for _, pattern := range missingFrom(from.GetPattern(), to.GetPattern()) {
+		differences = append(differences, difference{to: spell("pattern", pattern)})
+	}
+	if len(oldShapes) > 0 && slices.Index(to.GetPattern(), from.GetPattern()[0]) > 0 {
+		differences = append(differences, difference{spell("first pattern", from.GetPattern()[0]), spell("first pattern", to.GetPattern()[0]), Risky})
+	}
+
+	oldField, newField := cmp.Or(from.GetNameField(), "name"), cmp.Or(to.GetNameField(), "name")
+	if message, ok := d.(messageDesc); ok && !sameField(newField, message, oldField, old.(messageDesc)) {
+		differences = append(differences, difference{spell("name_field", oldField), spell("name_field", newField), Breaking})
+	}
+	return append(differences,
+		difference{from: spell("singular", from.GetSingular()), to: spell("singular", to.GetSingular())},
+		difference{from: spell("plural", from.GetPlural()), to: spell("plural", to.GetPlural())},
+	)
+}

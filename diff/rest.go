@@ -1,0 +1,85 @@
+package diff
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/protodiff/protodiff/internal/schema"
+)
+
+// routesLost judges the routes of an rpc that is gone. Another rpc of its package may have taken them over.
+func (m *matching) routesLost(old rpcDesc) Level {
+	lost := schema.Routes(old)
+	for _, file := range m.new.packages[m.packageSuccessor(packageOf(old))] {
+		for service := range each(file.Services()) {
+			for rpc := range each(service.Methods()) {
+				if len(lost) > 0 && m.sameType(old.Input(), rpc.Input()) && m.sameType(old.Output(), rpc.Output()) {
+					for _, route := range schema.Routes(rpc) {
+						lost = slices.DeleteFunc(lost, func(old schema.Route) bool { return replaces(route, old) })
+					}
+				}
+			}
+		}
+	}
+	return levelIf(len(lost) > 0, Breaking)
+}
+
+// staysREST reports whether an old rpc has routes in both revisions.
+func (m *matching) staysREST(old rpcDesc) bool {
+	rpc := m.rpcSuccessor(old)
+	return rpc != nil && len(schema.Routes(old)) > 0 && len(schema.Routes(rpc)) > 0
+}
+
+// harmToREST carries a change to a message or an enum over to the routes that expose it.
+func (m *matching) harmToREST(f *finding, uses []use) (level Level) {
+	inURL := *cmp.Or(f.inURL, &f.impact.JSON)
+	for _, u := range uses {
+		if level == max(f.impact.JSON, inURL) {
+			break
+		}
+		if !m.staysREST(u.rpc) {
+			continue
+		}
+		for _, route := range schema.Routes(u.rpc) {
+			level = max(level, harmOnRoute(f, inURL, u, route))
+		}
+	}
+	return level
+}
+
+func harmOnRoute(f *finding, inURL Level, u use, route schema.Route) Level {
+	field, _ := f.at.old.(fieldDesc)
+	isFieldOf := func(message messageDesc) bool {
+		return field != nil && field.ContainingMessage().FullName() == message.FullName()
+	}
+	// A field that is a whole body, or a part of the path, travels without its name.
+	nameless := func(level Level) Level { return levelIf(!f.keyOnly, level) }
+	if u.place != requestType {
+		if u.place != responseType || route.ResponseBody == "" || !isFieldOf(u.rpc.Output()) {
+			return f.impact.JSON
+		}
+		return levelIf(route.ResponseBody == string(field.Name()), nameless(f.impact.JSON))
+	}
+	if !isFieldOf(u.rpc.Input()) {
+		if route.Body != "" {
+			return f.impact.JSON
+		}
+		if slices.ContainsFunc(route.Template.Variables, func(v schema.Variable) bool {
+			path, err := schema.FindField(u.rpc.Input(), v.Field)
+			return err == nil && field != nil && path.Leaf().FullName() == field.FullName()
+		}) {
+			return nameless(inURL)
+		}
+		return inURL
+	}
+	switch name := string(field.Name()); {
+	case route.Body == name:
+		return nameless(f.impact.JSON)
+	case route.PlaceOf(name) == schema.InPath:
+		return nameless(inURL)
+	case route.PlaceOf(name) == schema.InBody:
+		return f.impact.JSON
+	default:
+		return inURL
+	}
+}

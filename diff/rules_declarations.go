@@ -1,0 +1,220 @@
+package diff
+
+import (
+	"fmt"
+	"path"
+	"slices"
+)
+
+const (
+	nobodyYet   = "Nobody depends on it yet."
+	movedReason = "Its name stays, but Python, C++, Java and JavaScript name generated code after the file, and other schemas import the file."
+)
+
+// declarationRules judge the names and places of messages, enums, services and extensions.
+var declarationRules = table[descriptor, descriptor]{
+	{id: "message-added", on: added, summary: "A message is new.", reason: nobodyYet, check: ofNature("message", declarationAdded)},
+	{id: "enum-added", on: added, summary: "An enum is new.", reason: nobodyYet, check: ofNature("enum", declarationAdded)},
+	{id: "service-added", on: added, summary: "A service is new.", reason: nobodyYet, check: ofNature("service", declarationAdded)},
+	{id: "extension-added", on: added, summary: "An extension is new.", reason: nobodyYet, check: ofNature("extension", declarationAdded)},
+	{
+		id: "message-removed", on: removed, check: ofNature("message", declarationRemoved),
+		summary: "A message is gone, with all that it declared.",
+		reason:  "Code that names it stops compiling. Fields and rpcs that used it have their own changes.",
+	},
+	{
+		id: "enum-removed", on: removed, check: ofNature("enum", declarationRemoved),
+		summary: "An enum is gone.",
+		reason:  "Code that names it stops compiling. Fields that used it have their own changes.",
+	},
+	{
+		id: "service-removed", on: removed, check: ofNature("service", declarationRemoved),
+		summary: "A service is gone.",
+		reason:  "Its calls fail. REST clients suffer too, unless other rpcs of the package serve its routes.",
+	},
+	{
+		id: "extension-removed", on: removed, check: ofNature("extension", declarationRemoved),
+		summary: "An extension is gone.",
+		reason:  "Its values are dropped, and its number is free for another meaning unless the extended message reserves it.",
+	},
+	{
+		id: "message-renamed", check: ofNature("message", declarationRenamed),
+		summary: "A message has another name or scope. The comparison goes on inside it.",
+		reason: "Only generated code has the name, unless the message travels in an Any. That is breaking if a long-running " +
+			"operation names it, and risky if its package has an Any field and no other use for it.",
+	},
+	{
+		id: "enum-renamed", check: ofNature("enum", declarationRenamed),
+		summary: "An enum has another name or scope. The comparison goes on inside it.",
+		reason:  "Only generated code has the name.",
+	},
+	{
+		id: "service-renamed", check: ofNature("service", declarationRenamed),
+		summary: "A service has another name or package. The comparison goes on inside it.",
+		reason:  "The name is part of every gRPC path. REST clients do not see it.",
+	},
+	{
+		id: "extension-renamed", check: ofNature("extension", declarationRenamed),
+		summary: "An extension keeps its number under another name or scope, or turns into a field, or a field into an extension.",
+		reason:  "The JSON key of an extension is its full name.",
+	},
+	{id: "message-moved", summary: "A message is in another file.", reason: movedReason, check: ofNature("message", declarationMoved)},
+	{id: "enum-moved", summary: "An enum is in another file.", reason: movedReason, check: ofNature("enum", declarationMoved)},
+	{id: "service-moved", summary: "A service is in another file.", reason: movedReason, check: ofNature("service", declarationMoved)},
+	{id: "extension-moved", summary: "An extension is in another file.", reason: movedReason, check: ofNature("extension", declarationMoved)},
+	{
+		id:      "extension-target-changed",
+		summary: "An extension extends another message.",
+		reason:  "The message that it left drops its values.",
+		check: ofNature("extension", func(m *matching, p anyPair) []finding {
+			from, to := p.old.(fieldDesc).ContainingMessage(), p.new.(fieldDesc).ContainingMessage()
+			if m.sameType(from, to) {
+				return nil
+			}
+			return []finding{{
+				from: nameOf(from), to: nameOf(to), what: "extends " + nameOf(to) + " instead of " + nameOf(from),
+				impact: Impact{Wire: Breaking, JSON: Breaking, Source: Breaking}, probe: probe{none: true},
+				advice: "Keep it on " + nameOf(from) + ", and declare a second extension for " + nameOf(to) + ".",
+			}}
+		}),
+	},
+}
+
+func ofNature(nature string, check func(*matching, anyPair) []finding) func(*matching, anyPair) []finding {
+	return func(m *matching, p anyPair) []finding {
+		if found := noun(p.subject()); found == nature || found == "field" && nature == "extension" {
+			return check(m, p)
+		}
+		return nil
+	}
+}
+
+func declarationAdded(_ *matching, p anyPair) []finding {
+	return []finding{{what: "is a new " + noun(p.new)}}
+}
+
+func declarationRemoved(m *matching, p anyPair) []finding {
+	f := finding{what: "was removed", impact: m.removalImpact(p.old)}
+	f.advice = fmt.Sprintf("Keep the %s, with `option deprecated = true;`, until its users have moved on.", noun(p.old))
+	if extension, ok := p.old.(fieldDesc); ok {
+		f.advice = fmt.Sprintf("Keep the extension, with `[deprecated = true]`, or put `reserved %d;` in %s.", extension.Number(), nameOf(extension.ContainingMessage()))
+		extendee, _ := m.successor(extension.ContainingMessage()).(messageDesc)
+		f.probe.field = fieldPair{old: extension, oldIn: extension.ContainingMessage(), newIn: extendee}
+	}
+	return []finding{f}
+}
+
+// removalImpact judges the loss of those of the declarations that have no successor.
+func (m *matching) removalImpact(all ...descriptor) Impact {
+	impact := sourceBreak
+	for _, d := range all {
+		if m.successor(d) != nil {
+			continue
+		}
+		switch d := d.(type) {
+		case messageDesc:
+			impact = impact.Max(m.removalImpact(declarations(d)...))
+		case serviceDesc:
+			for rpc := range each(d.Methods()) {
+				impact = impact.Max(Impact{Wire: Breaking, HTTP: m.routesLost(rpc)})
+			}
+		case fieldDesc:
+			extendee, _ := m.successor(d.ContainingMessage()).(messageDesc)
+			lost := levelIf(!m.old.owns(d.ContainingMessage()) && extendee == nil || extendee != nil && !extendee.ReservedRanges().Has(d.Number()), Breaking)
+			impact = impact.Max(Impact{Wire: lost, JSON: lost})
+		}
+	}
+	return impact
+}
+
+// followsScope reports whether a declaration keeps its short name in the successor of its scope,
+// so that any change of its full name is the scope's.
+func (m *matching) followsScope(p anyPair) bool {
+	switch {
+	case p.old.Name() != p.new.Name() || noun(p.old) != noun(p.new):
+		return false
+	case p.old.FullName() == p.new.FullName():
+		return true
+	case isTopLevel(p.old) != isTopLevel(p.new):
+		return false
+	case !isTopLevel(p.old):
+		return m.sameType(p.old.Parent(), p.new.Parent())
+	default:
+		return m.packageSuccessor(packageOf(p.old)) == packageOf(p.new) || m.followsFile(p)
+	}
+}
+
+func (m *matching) followsFile(p anyPair) bool {
+	file := m.fileSuccessor(p.old.ParentFile())
+	return file != nil && file.Path() == p.new.ParentFile().Path()
+}
+
+func declarationRenamed(m *matching, p anyPair) []finding {
+	if m.followsScope(p) {
+		return nil
+	}
+	f := finding{from: nameOf(p.old), to: nameOf(p.new), keyOnly: true}
+	impact, consequence := m.renameImpact(p.old)
+	f.impact, f.what = impact, choose(p.old.Name() == p.new.Name(), "moved to ", "was renamed to ")+f.to+consequence
+	f.advice = "Keep the name " + f.from + "."
+	switch old := p.old.(type) {
+	case serviceDesc:
+		f.advice = "Keep " + f.from + ", and serve " + f.to + " beside it until its callers have moved."
+	case fieldDesc:
+		field := p.new.(fieldDesc)
+		f.probe.field = fieldPair{old, field, old.ContainingMessage(), field.ContainingMessage()}
+		if noun(old) != noun(field) {
+			f.impact.JSON, f.what = Breaking, "became the "+noun(field)+" "+f.to+", which changes its JSON key"
+			f.advice = "Keep " + f.from + " as it was declared, unless no JSON holds it."
+		}
+	}
+	return []finding{f}
+}
+
+// renameImpact judges new full names for old declarations and all inside them. The consequence,
+// if any goes beyond code, is the end of a sentence.
+func (m *matching) renameImpact(all ...descriptor) (impact Impact, consequence string) {
+	impact = sourceBreak
+	var effects []string
+	note := func(harm Impact, effect string) {
+		if impact = impact.Max(harm); harm.Worst() > Safe && !slices.Contains(effects, effect) {
+			effects = append(effects, effect)
+		}
+	}
+	visit := func(d descriptor) {
+		if m.successor(d) == nil {
+			return
+		}
+		switch d := d.(type) {
+		case serviceDesc:
+			note(Impact{Wire: levelIf(d.Methods().Len() > 0, Breaking)}, "gRPC paths")
+		case fieldDesc:
+			note(Impact{JSON: levelIf(d.IsExtension(), Breaking)}, "JSON keys of extensions")
+		case messageDesc:
+			level := m.packedInAny(d)
+			note(Impact{Wire: level, JSON: level}, "type URLs in an Any")
+		}
+	}
+	for _, d := range all {
+		visit(d)
+		walk(d, visit)
+	}
+	if len(effects) > 0 {
+		consequence = ", which changes " + inWords(effects)
+	}
+	return impact, consequence
+}
+
+func declarationMoved(m *matching, p anyPair) []finding {
+	if !isTopLevel(p.old) || m.followsFile(p) || !m.followsScope(p) {
+		return nil
+	}
+	from, to := p.old.ParentFile().Path(), p.new.ParentFile().Path()
+	if _, followsPackage := m.movedPackages[packageOf(p.old)]; followsPackage && path.Base(from) == path.Base(to) {
+		return nil
+	}
+	return []finding{{
+		from: from, to: to, what: "moved from " + from + " to " + to, impact: sourceBreak,
+		advice: fmt.Sprintf("Move it back, or put `import public %q;` in %s, which spares most of its users.", to, from),
+	}}
+}

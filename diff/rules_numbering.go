@@ -1,0 +1,148 @@
+package diff
+
+import (
+	"fmt"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+)
+
+const reservationRemoved = "reservation-removed"
+
+// numberingRules judge the reserved and extension ranges of a message or an enum.
+var numberingRules = table[descriptor, descriptor]{
+	{
+		id:      "reservation-added",
+		summary: "A number or a name that was not in use is reserved.",
+		reason:  "It only keeps later revisions from using it.",
+		check: func(_ *matching, p anyPair) []finding {
+			numbers, names := numbering{p.new}.reservedBeyond(numbering{p.old})
+			if len(numbers)+len(names) == 0 {
+				return nil
+			}
+			text := reservationText(numbers, names)
+			return []finding{{to: text, what: "now reserves " + text}}
+		},
+	},
+	{
+		id:      reservationRemoved,
+		summary: "A number or a name is no longer reserved.",
+		reason:  "Nothing breaks yet, but the compiler will now let a later revision reuse it and misread old data.",
+		check: func(_ *matching, p anyPair) []finding {
+			numbers, names := numbering{p.old}.reservedBeyond(numbering{p.new})
+			if len(numbers)+len(names) == 0 {
+				return nil
+			}
+			text := reservationText(numbers, names)
+			return []finding{{
+				from: text, what: "no longer reserves " + text, probe: probe{none: true},
+				impact: Impact{Wire: levelIf(len(numbers) > 0, Risky), JSON: levelIf(len(names) > 0, Risky)},
+				advice: "Put `" + reservedStatements(p.new, numbers, names) + "` back.",
+			}}
+		},
+	},
+	{
+		id: "extension-range-added", kind: Added,
+		summary: "A message takes extensions under more numbers.",
+		reason:  nobodyYet,
+		check: func(_ *matching, p anyPair) []finding {
+			gained := extensionSpans(p.new).minus(extensionSpans(p.old))
+			if len(gained) == 0 {
+				return nil
+			}
+			return []finding{{to: gained.String(), what: "now takes extensions " + gained.String()}}
+		},
+	},
+	{
+		id: "extension-range-removed", kind: Removed,
+		summary: "A message takes extensions under fewer numbers.",
+		reason:  "Other schemas that extend it there stop compiling. A field that takes such a number may misread their values.",
+		check: func(m *matching, p anyPair) []finding {
+			lost := extensionSpans(p.old).minus(extensionSpans(p.new))
+			if len(lost) == 0 {
+				return nil
+			}
+			var converted []span
+			for field := range each(p.new.(messageDesc).Fields()) {
+				if m.origins[field.FullName()] != nil {
+					converted = append(converted, span{int64(field.Number()), int64(field.Number())})
+				}
+			}
+			if lost = lost.minus(spansOf(converted)); len(lost) == 0 {
+				return nil
+			}
+			taken := len(lost.minus(lost.minus(numbering{p.new}.used()))) > 0
+			return []finding{{
+				from: lost.String(), what: "no longer takes extensions " + lost.String(),
+				impact: Impact{Wire: levelIf(taken, Risky), Source: Breaking}, advice: "Put `extensions " + lost.String() + ";` back.",
+			}}
+		},
+	},
+}
+
+func extensionSpans(d descriptor) spans {
+	if message, ok := d.(messageDesc); ok {
+		return fieldSpans(message.ExtensionRanges())
+	}
+	return nil
+}
+
+func reservationText(numbers spans, names []protoreflect.Name) string {
+	var parts []string
+	if len(numbers) > 0 {
+		parts = append(parts, numbers.String())
+	}
+	for _, name := range names {
+		parts = append(parts, fmt.Sprintf("%q", name))
+	}
+	return strings.Join(parts, ", ")
+}
+
+// reservation spells the statements that retire a member's number, its name or both.
+func reservation(in descriptor, name protoreflect.Name, number int64, withNumber, withName bool) string {
+	var numbers spans
+	var names []protoreflect.Name
+	if withNumber {
+		numbers = spans{{number, number}}
+	}
+	if withName {
+		names = []protoreflect.Name{name}
+	}
+	return reservedStatements(in, numbers, names)
+}
+
+// retirement judges the removal of a field or an enum value from what is left of its message or enum.
+func retirement(in descriptor, name protoreflect.Name, number int64) finding {
+	n := numbering{in}
+	numberFree, nameFree := !n.reserves(number), !n.reservedNames().Has(name)
+	f := finding{
+		what:   "was removed",
+		impact: Impact{Wire: levelIf(numberFree, Breaking), JSON: levelIf(nameFree, Breaking), Source: Breaking},
+		advice: fmt.Sprintf("Keep %s, with `[deprecated = true]`, for as long as code uses it.", name),
+	}
+	statements := reservation(in, name, number, numberFree, nameFree)
+	if taker := n.holder(number); taker != nil {
+		f.what += fmt.Sprintf(", and %s took its number %d", taker.Name(), number)
+		f.advice = fmt.Sprintf("Give %s another number, and add `%s` to %s.", taker.Name(), statements, in.Name())
+	} else if statements != "" {
+		f.what += " without reserving its " + choose(numberFree && nameFree, "number and name", choose(numberFree, "number", "name"))
+		f.advice = fmt.Sprintf("Add `%s` to %s, or keep %s with `[deprecated = true]`.", statements, in.Name(), name)
+	}
+	return f
+}
+
+// reuseOf judges a new member against what the old message or enum reserved. It is zero if they do not meet.
+func reuseOf(oldIn descriptor, name protoreflect.Name, number int64) finding {
+	n := numbering{oldIn}
+	numberReused, nameReused := n.reserves(number), n.reservedNames().Has(name)
+	if !numberReused && !nameReused {
+		return finding{}
+	}
+	taken := choose(numberReused && nameReused, "number and name", choose(numberReused, "number", "name"))
+	return finding{
+		to: fmt.Sprint(number), what: fmt.Sprintf("is new under number %d, and takes a reserved %s", number, taken),
+		impact: Impact{Wire: levelIf(numberReused, Breaking), JSON: levelIf(nameReused, Breaking)},
+		probe:  probe{none: true}, keyOnly: true, inURL: new(Safe),
+		advice: fmt.Sprintf("Choose an unused %s, and put `%s` back.", taken, reservation(oldIn, name, number, numberReused, nameReused)),
+	}
+}

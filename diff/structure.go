@@ -1,0 +1,115 @@
+package diff
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// A replacement is a message or enum whose place another one took.
+type replacement struct {
+	old, new descriptor
+	// wire and json say on which encodings the members of the two types meet.
+	wire, json bool
+	// direct says that they are the types of the field's values, so that a witness can enter them.
+	direct bool
+}
+
+// An innerFinding is a difference between replaced types.
+type innerFinding struct {
+	finding
+	// root is the outermost replacement, and trail the fields that lead from it to the finding.
+	root  replacement
+	trail []fieldPair
+}
+
+// maxDifferencesNamed keeps a message short.
+const maxDifferencesNamed = 3
+
+// lookInside compares replaced types by the same rules as two revisions of one type, nearest
+// differences first, and adds the harm to the finding. Each pair of types is entered once, which
+// ends recursion.
+func (c *comparison) lookInside(f *finding) {
+	type visit struct {
+		replacement
+		root  replacement
+		trail []fieldPair
+	}
+	var queue []visit
+	for _, r := range f.replaced {
+		queue = append(queue, visit{replacement: r, root: r})
+	}
+	seen := map[replacement]bool{}
+	for ; len(queue) > 0; queue = queue[1:] {
+		v := queue[0]
+		if seen[v.replacement] {
+			continue
+		}
+		seen[v.replacement] = true
+		for _, inner := range c.judgeContents(nil, anyPair{old: v.old, new: v.new}, c.followImports) {
+			if field, ok := fieldsOf(inner.at); ok {
+				for _, r := range inner.replaced {
+					next := visit{r, v.root, append(slices.Clip(v.trail), field)}
+					next.wire, next.json, next.root.direct = r.wire && v.wire, r.json && v.json, r.direct && v.root.direct
+					queue = append(queue, next)
+				}
+			}
+			// Another type has another past, so it need not reserve what this one did.
+			if inner.rule == reservationRemoved {
+				continue
+			}
+			inner.impact = Impact{Wire: levelIf(v.wire, inner.impact.Wire), JSON: levelIf(v.json, inner.impact.JSON), Behavior: inner.impact.Behavior}
+			if inner.impact.Worst() > Safe {
+				f.impact = f.impact.Max(inner.impact)
+				f.inside = append(f.inside, innerFinding{inner, v.root, v.trail})
+			}
+		}
+	}
+	slices.SortStableFunc(f.inside, func(a, b innerFinding) int { return b.impact.weight() - a.impact.weight() })
+	f.what += describeInside(f)
+}
+
+// weight puts harm to data before harm to behavior.
+func (i Impact) weight() int { return 2*int(max(i.Wire, i.JSON)) + int(i.Behavior) }
+
+func describeInside(f *finding) string {
+	if len(f.inside) == 0 {
+		if len(f.replaced) > 0 && max(f.impact.Wire, f.impact.JSON) == Safe {
+			return ", which is encoded the same"
+		}
+		return ""
+	}
+	var parts []string
+	for _, inner := range f.inside[:min(len(f.inside), maxDifferencesNamed)] {
+		parts = append(parts, inner.place()+" "+inner.what)
+	}
+	if more := len(f.inside) - len(parts); more > 0 {
+		parts = append(parts, fmt.Sprintf("and %d more", more))
+	}
+	return "; inside, " + strings.Join(parts, "; ")
+}
+
+// place is the dotted path from the replaced type to the finding.
+func (f innerFinding) place() string {
+	var names []string
+	for _, step := range f.trail {
+		names = append(names, string(step.old.Name()))
+	}
+	if f.at.oldIn != nil {
+		names = append(names, string(f.at.subject().Name()))
+	}
+	if names == nil {
+		return "the " + noun(f.at.old)
+	}
+	return strings.Join(names, ".")
+}
+
+// fieldsOf returns a pair as a pair of fields, if it is one.
+func fieldsOf(p anyPair) (fields fieldPair, ok bool) {
+	_, ok = p.subject().(fieldDesc)
+	fields.old, _ = p.old.(fieldDesc)
+	fields.new, _ = p.new.(fieldDesc)
+	fields.oldIn, _ = p.oldIn.(messageDesc)
+	fields.newIn, _ = p.newIn.(messageDesc)
+	return fields, ok
+}
