@@ -94,11 +94,8 @@ type markerSetting struct {
 func markerValues(markers schema.Markers) map[string]markerSetting {
 	settings := map[string]markerSetting{}
 	for _, marker := range markers {
-		name := marker.Name
-		for _, prefix := range []string{"k8s:", "kubebuilder:", "validation:"} {
-			name = strings.TrimPrefix(name, prefix)
-		}
-		if name = strings.ToLower(name); name == "optional" || name == "required" {
+		name := bareMarkerName(marker)
+		if name == "optional" || name == "required" {
 			continue
 		}
 		s := settings[name]
@@ -135,11 +132,10 @@ func sortedList(text, separator string) string {
 // restrictingMarkers refuse some values, in ways that are not compared.
 var restrictingMarkers = []string{
 	"format", "pattern", "immutable", "update", "unique", "uniqueitems", "xvalidation", "forbidden", "multipleof",
-	"exclusiveminimum", "exclusivemaximum", "eachval", "eachkey", "subfield", "item", "neq", "unionmember", "zerooroneofmember",
+	"exclusiveminimum", "exclusivemaximum", "enum", "required", "neq", "unionmember", "zerooroneofmember",
 }
 
 func markerLevel(name string, from, to []string) Level {
-	family := name[:strings.IndexAny(name+":", ":(")]
 	switch {
 	case name == "default":
 		return Breaking
@@ -157,8 +153,25 @@ func markerLevel(name string, from, to []string) Level {
 		}
 		return levelIf(limit != oldLimit && limit < oldLimit == strings.HasPrefix(name, "max"), Breaking)
 	default:
-		return levelIf(name == "enum" || slices.Contains(restrictingMarkers, family), Risky)
+		return levelIf(slices.ContainsFunc(missingFrom(from, to), func(value string) bool { return restricts(name, value) }), Risky)
 	}
+}
+
+// restricts looks through markers that apply another, as in +k8s:eachVal=+k8s:maxLength=63.
+func restricts(name, value string) bool {
+	if inner := schema.ParseMarkers(value); inner != nil {
+		return restricts(bareMarkerName(inner[0]), inner[0].Value)
+	}
+	family := name[:strings.IndexAny(name+":", ":(")]
+	return slices.Contains(restrictingMarkers, family) || strings.HasPrefix(name, "max") || strings.HasPrefix(name, "min")
+}
+
+func bareMarkerName(marker schema.Marker) string {
+	name := marker.Name
+	for _, prefix := range []string{"k8s:", "kubebuilder:", "validation:"} {
+		name = strings.TrimPrefix(name, prefix)
+	}
+	return strings.ToLower(name)
 }
 
 // defaultLevel compares defaults as JSON. One that names an unknown Go constant may or may not be the same.

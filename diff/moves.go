@@ -58,9 +58,9 @@ func (r *renamer) findRenamedPackages() {
 		plausible := o.ofOld() >= 0.5 && (o.ofBoth() >= 0.5 || !born[move.to])
 		if areVersions(move.from, move.to) {
 			// Dropping one version and publishing another is the daily life of an API. It is a
-			// rename only if one replaces the other nearly whole.
+			// rename only if one replaces the other name for name.
 			lone := versionsGone[family(move.from)] == 1 && versionsBorn[family(move.to)] == 1
-			plausible = born[move.to] && lone && o.ofBoth() >= 0.9
+			plausible = born[move.to] && lone && o.ofBoth() == 1 && r.sameMemberNames(move.from, move.to)
 		}
 		if inPlace || plausible {
 			r.movedPackages[move.from], taken[move.to] = move.to, born[move.to]
@@ -115,6 +115,12 @@ func (r *renamer) packageOverlap(from, to fullName) (o overlap, inPlace bool) {
 	return o, !slices.ContainsFunc(r.old.packages[from], func(old fileDesc) bool {
 		file := r.new.files[old.Path()]
 		return file == nil || file.Package() != to
+	})
+}
+
+func (r *renamer) sameMemberNames(from, to fullName) bool {
+	return !slices.ContainsFunc(topLevel(r.old.packages[from]), func(old descriptor) bool {
+		return r.overlap(old, r.new.top[to.Append(old.Name())], 0).ofBoth() < 1
 	})
 }
 

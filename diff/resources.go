@@ -34,10 +34,10 @@ func (m *matching) compareResources(old, d descriptor) (findings []finding) {
 	report := func(from, to *resource) {
 		f := summarize(resourceDifferences(from, to, old, d), "the resource")
 		if name := cmp.Or(from, to).GetType(); f.what != "" && from.GetType() == to.GetType() {
-			f.what = changed("in the resource "+name, f.from, f.to)
+			f.what = choose(f.from == "", "gained "+f.to, choose(f.to == "", "lost "+f.from, "changed "+f.from+" to "+f.to)) + " in the resource " + name
 			f.from, f.to = joinTexts(name, f.from), joinTexts(name, f.to)
 		}
-		f.advice = "Keep the resource's type and its patterns in their order, and add new patterns at the end."
+		f.advice = choose(to == nil, "Keep the resource.", "Keep the resource's type and its patterns in their order, and add new patterns at the end.")
 		findings = append(findings, reported(f)...)
 	}
 	if _, isMessage := old.(messageDesc); isMessage && len(olds) == 1 && len(news) == 1 {

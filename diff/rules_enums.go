@@ -35,8 +35,8 @@ var enumRules = table[enumDesc, descriptor]{
 			from, to := choose(p.old.IsClosed(), "CLOSED", "OPEN"), choose(p.new.IsClosed(), "CLOSED", "OPEN")
 			return []finding{{
 				from: from, to: to, what: "changed from " + from + " to " + to, impact: Impact{Wire: Risky, JSON: Risky},
-				inherited: fileDefaultChanged(p.old, p.new, closesEnums),
-				advice:    "Make sure that only declared values are sent, or keep `option features.enum_type = " + from + ";` in an edition.",
+				inherited: fileDefaultChanged(p.old, p.new, closesEnums), probe: probe{none: true},
+				advice: "Make sure that only declared values are sent, or keep `option features.enum_type = " + from + ";` in an edition.",
 			}}
 		},
 	},

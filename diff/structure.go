@@ -75,13 +75,15 @@ func (i Impact) weight() int { return 2*int(max(i.Wire, i.JSON)) + int(i.Behavio
 func describeInside(f *finding) string {
 	if len(f.inside) == 0 {
 		if len(f.replaced) > 0 && max(f.impact.Wire, f.impact.JSON) == Safe {
-			return ", which is encoded the same"
+			return ", which is compatible in both encodings"
 		}
 		return ""
 	}
 	var parts []string
 	for _, inner := range f.inside[:min(len(f.inside), maxDifferencesNamed)] {
-		parts = append(parts, inner.place()+" "+inner.what)
+		// Nothing was removed from the old type: the new one is another.
+		isLost := inner.at.fate() == removed && noun(inner.at.old) != "oneof"
+		parts = append(parts, inner.place()+" "+choose(isLost, "is lost", inner.what))
 	}
 	if more := len(f.inside) - len(parts); more > 0 {
 		parts = append(parts, fmt.Sprintf("and %d more", more))

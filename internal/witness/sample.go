@@ -104,7 +104,7 @@ func (s sampler) settings(field protoreflect.FieldDescriptor, depth int) []setti
 			settings = append(settings, setting{keys: []protoreflect.Value{key}, elements: plain[:1]})
 		}
 	case s.rarity == extreme:
-		settings = append(settings, setting{elements: []protoreflect.Value{plain[0], plain[1%len(plain)]}})
+		settings = slices.Insert(settings, 0, setting{elements: []protoreflect.Value{plain[0], plain[1%len(plain)]}})
 	}
 	return settings
 }

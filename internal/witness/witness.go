@@ -102,7 +102,7 @@ func (t trial) search(rarity rarity) (Witness, bool) {
 		values.apply(holder, field)
 		if rival := t.writer.Rival; rival != nil {
 			if settings := (sampler{root: t.writer.Message}).settings(rival, 0); len(settings) > 0 {
-				settings[0].apply(holder, rival)
+				settings[1%len(settings)].apply(holder, rival)
 			}
 		}
 		if witness, ok := t.run(message); ok {
