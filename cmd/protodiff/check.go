@@ -13,6 +13,7 @@ import (
 
 	"github.com/protodiff/protodiff/internal/git"
 	"github.com/protodiff/protodiff/internal/history"
+	"github.com/protodiff/protodiff/internal/policy"
 	"github.com/protodiff/protodiff/internal/report"
 )
 
@@ -71,7 +72,6 @@ func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, erro
 	f.gate.apply(src)
 	orConfigured(flags, "against", &f.against, src.config.Against)
 	orConfigured(flags, "history", &f.history, src.config.History.Check)
-	src.console.warn(src.config.Notes...)
 
 	from, err := findBase(ctx, src.input, f.against)
 	if err != nil {
@@ -88,7 +88,6 @@ func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	compared.oldName = from.Name
 	if f.history {
 		reuses, err := src.standingReuses(ctx, from.Commit)
 		if err != nil {
@@ -97,6 +96,7 @@ func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, erro
 		compared.addReuses(reuses)
 	}
 	result := compared.judge(src.config)
+	result.Old = from.Name
 	result.Unused = src.certainlyUnused(result.Unused, f.history)
 	return result, nil
 }
@@ -113,15 +113,13 @@ type base struct {
 func findBase(ctx context.Context, input, against string) (base, error) {
 	place := folderOf(input)
 	if ref, path, ok := splitGitInput(against); ok {
-		if path != "" {
+		// Another place than the input's must exist, or a typing mistake would pass for an API that is new.
+		if relative, _ := policy.Within(place, path); path != "" && relative != "." {
 			return base{Base: history.Base{Name: against}, input: against}, nil
 		}
 		return base{history.Base{Name: against}, gitInput(ref, place), true}, nil
 	}
 	if against == "-" || isServer(against) {
-		if input == against && against == "-" {
-			return base{}, errors.New("only one of INPUT and --against can be standard input")
-		}
 		return base{Base: history.Base{Name: against}, input: against}, nil
 	}
 	repository, err := repositoryOf(ctx, input)

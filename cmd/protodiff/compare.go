@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -35,15 +36,16 @@ func addComparisonFlags(flags *pflag.FlagSet) *gateFlags {
 	return g
 }
 
-// apply lets the flags win over the source's settings.
+// apply lets the flags win over the source's settings, and tells which of those could not be read.
 func (g *gateFlags) apply(s *source) {
 	s.options.Full, s.options.Comments = g.full, g.comments
 	s.config.Force(g.surfaces, policy.FailLevel(g.failOn))
+	s.console.warn(s.config.Notes...)
 }
 
 // A comparison is what differs between two revisions, before any policy.
 type comparison struct {
-	oldName, newName string
+	oldInput, newInput string
 	before, after    *load.Schema
 	changes          []diff.Change
 	warnings         []string
@@ -74,7 +76,7 @@ func (s *source) compareQuietly(ctx context.Context, oldInput, newInput string, 
 	}
 	progress.set("Comparing")
 	return &comparison{
-		oldName: oldInput, newName: newInput, before: before, after: after,
+		oldInput: oldInput, newInput: newInput, before: before, after: after,
 		changes:  diff.Compare(revision(before), revision(after), diff.Options{Comments: options.Comments, Dialect: s.dialect}),
 		warnings: appendNew(slices.Clone(before.Warnings), after.Warnings...),
 	}, nil
@@ -94,10 +96,23 @@ func appendNew(list []string, items ...string) []string {
 	return list
 }
 
+// inWorkTree returns where a file of the old revision would be in the new one.
+func (c *comparison) inWorkTree(oldFile string) string {
+	newPlace := folderOf(c.newInput)
+	if relative, ok := policy.Within(folderOf(c.oldInput), oldFile); ok && c.before.Source(oldFile) != nil {
+		return filepath.Join(newPlace, relative)
+	}
+	// Descriptor sets and servers know a file only by its import path.
+	if path := c.after.Path(oldFile); path != oldFile || c.before.Source(oldFile) != nil {
+		return path
+	}
+	return filepath.Join(newPlace, oldFile)
+}
+
 func (c *comparison) judge(config *policy.Config) *report.Result {
 	return &report.Result{
-		Verdict: config.Judge(c.changes, time.Now()),
-		Old:     c.oldName, New: c.newName,
+		Verdict: config.WithOldLayout(c.inWorkTree).Judge(c.changes, time.Now()),
+		Old:     c.oldInput, New: c.newInput,
 		OldSource: c.before.Source, NewSource: c.after.Source,
 		Warnings: c.warnings,
 	}

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 
 	"github.com/spf13/pflag"
 )
@@ -21,9 +20,6 @@ func diffCommand() command {
 		setup: func(flags *pflag.FlagSet) action {
 			gate, reports, in := addGateFlags(flags), addReportFlags(flags), addInputFlags(flags)
 			return func(ctx context.Context, c *console, args []string) error {
-				if args[0] == "-" && args[1] == "-" {
-					return errors.New("only one of OLD and NEW can be standard input")
-				}
 				src, err := in.open(c, args[1:])
 				if err != nil {
 					return err

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/protodiff/protodiff/internal/git"
 	"github.com/protodiff/protodiff/internal/policy"
 	"github.com/protodiff/protodiff/load"
 )
@@ -56,7 +57,7 @@ func (in *inputFlags) open(c *console, args []string) (*source, error) {
 	if len(args) > 0 {
 		given = args[0]
 	}
-	config, err := in.readConfig(given)
+	config, err := in.readConfig(cmp.Or(given, "."))
 	if err != nil {
 		return nil, err
 	}
@@ -102,7 +103,7 @@ func splitGitInput(input string) (ref, path string, ok bool) {
 	if !ok {
 		return "", "", false
 	}
-	ref, path, _ = strings.Cut(revision, ":")
+	ref, path = git.CutRevision(revision)
 	return ref, path, true
 }
 

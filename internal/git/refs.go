@@ -10,6 +10,22 @@ import (
 // ErrNoMergeBase tells that two commits have no ancestor in common in this clone.
 var ErrNoMergeBase = errors.New("no merge base")
 
+// CutRevision splits REF:PATH at the first colon outside braces, since main@{2030-01-02 10:00} is a ref.
+func CutRevision(revision string) (ref, path string) {
+	depth := 0
+	for i, c := range revision {
+		switch {
+		case c == '{':
+			depth++
+		case c == '}':
+			depth--
+		case c == ':' && depth == 0:
+			return revision[:i], revision[i+1:]
+		}
+	}
+	return revision, ""
+}
+
 // Branches maps the full name of every local and remote-tracking branch to the branch
 // that it points to, which for all but the likes of refs/remotes/origin/HEAD is "".
 func (r *Repository) Branches(ctx context.Context) (map[string]string, error) {

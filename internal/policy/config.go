@@ -43,6 +43,8 @@ type Config struct {
 
 	dir    string
 	forced Gate
+	// inWorkTree is nil if the old revision is laid out like the work tree.
+	inWorkTree func(oldFile string) string
 	// written is the same settings with their paths as the file has them.
 	written *Config
 }

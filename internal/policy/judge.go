@@ -109,7 +109,7 @@ func (c *Config) judge(change *diff.Change, acceptance *Acceptance, now time.Tim
 	switch {
 	case acceptance != nil && !acceptance.ExpiredAt(now):
 		finding.Waiver = &Waiver{Accepted, acceptance.Reason, acceptance.Expires}
-	case slices.Contains(ignoredRules, change.Rule):
+	case matchesRule(ignoredRules, change):
 		finding.Waiver = &Waiver{Kind: Ignored, Reason: "the rule is ignored"}
 	case c.matchesPath(c.Ignore.Paths, change):
 		finding.Waiver = &Waiver{Kind: Ignored, Reason: "the path is ignored"}
@@ -165,6 +165,12 @@ func (c *Config) gateFor(change *diff.Change) (gate Gate, ignoredRules []string)
 	return gate.with(c.forced), ignoredRules
 }
 
+// matchesRule tells whether the change breaks one of the rules. RULE:OPTION narrows a rule to the changes of one option.
+func matchesRule(rules []string, change *diff.Change) bool {
+	option, _, _ := strings.Cut(cmp.Or(change.From, change.To), " = ")
+	return slices.Contains(rules, change.Rule) || slices.Contains(rules, change.Rule+":"+option)
+}
+
 // matchesPackage tells whether a pattern matches the package or one above it. A * stays within one part of the name.
 func matchesPackage(patterns []string, name string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
@@ -172,27 +178,27 @@ func matchesPackage(patterns []string, name string) bool {
 	})
 }
 
-// matchesPath tells whether the change lies under one of the patterns. The old place decides,
-// so that moving something to an ignored folder does not excuse breaking it. Where the old
-// revision is not laid out like the work tree, the new place does.
-func (c *Config) matchesPath(patterns []string, change *diff.Change) bool {
-	if len(patterns) == 0 {
-		return false
-	}
-	file, ok := c.fileOf(change)
-	return ok && slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, file) })
+// WithOldLayout returns the policy for an old revision that lies elsewhere than the new one.
+// inWorkTree tells where one of its files would be, which is what path patterns describe.
+func (c *Config) WithOldLayout(inWorkTree func(oldFile string) string) *Config {
+	moved := *c
+	moved.inWorkTree = inWorkTree
+	return &moved
 }
 
-func (c *Config) fileOf(change *diff.Change) (string, bool) {
-	for _, position := range []*diff.Position{change.Old, change.New} {
-		if position == nil {
-			continue
-		}
-		if file, ok := Within(c.dir, position.File); ok {
-			return file, true
-		}
+// matchesPath tells whether the change lies under one of the patterns. The old place decides,
+// so that moving something to an ignored folder does not excuse breaking it.
+func (c *Config) matchesPath(patterns []string, change *diff.Change) bool {
+	position := cmp.Or(change.Old, change.New)
+	if len(patterns) == 0 || position == nil {
+		return false
 	}
-	return "", false
+	file := position.File
+	if change.Old != nil && c.inWorkTree != nil {
+		file = c.inWorkTree(file)
+	}
+	file, _ = Within(c.dir, file)
+	return slices.ContainsFunc(patterns, func(pattern string) bool { return matches(pattern, file) })
 }
 
 // matches tells whether a glob matches name or a folder above it.

@@ -12,6 +12,7 @@ import (
 
 	"go.yaml.in/yaml/v4"
 
+	"github.com/protodiff/protodiff/internal/git"
 	"github.com/protodiff/protodiff/internal/text"
 )
 
@@ -160,7 +161,7 @@ func (c *Config) resolved() *Config {
 
 func resolveInput(dir, input string) string {
 	if revision, ok := strings.CutPrefix(input, "git:"); ok {
-		if ref, path, ok := strings.Cut(revision, ":"); ok {
+		if ref, path := git.CutRevision(revision); path != "" {
 			return "git:" + ref + ":" + resolve(dir, path)
 		}
 		return input

@@ -177,8 +177,14 @@ func (v *validator) checkValue(key, value string) error {
 		if value != "1" {
 			return fmt.Errorf("this protodiff reads version 1, not %q", value)
 		}
-	case "rule", "rules", "ignore-rules":
+	case "rule":
 		return v.checkRule(value)
+	case "rules", "ignore-rules":
+		id, _, narrowed := strings.Cut(value, ":")
+		if narrowed && !strings.HasSuffix(id, "option-changed") {
+			return fmt.Errorf("%q: only a rule about options can be narrowed with a colon", value)
+		}
+		return v.checkRule(id)
 	case "expires":
 		return CheckDate(value)
 	case "paths", "packages", "tags":

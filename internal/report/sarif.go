@@ -42,6 +42,7 @@ type (
 		Notifications []sarifNotification `json:"toolExecutionNotifications,omitempty"`
 	}
 	sarifNotification struct {
+		Level   string    `json:"level"`
 		Message sarifText `json:"message"`
 	}
 	sarifResult struct {
@@ -110,7 +111,7 @@ func writeSARIF(w io.Writer, r *Result) error {
 	}
 	invocation := sarifInvocation{Successful: true}
 	for _, warning := range warnings {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{sarifText{sarifLinks.Replace(PlainLines(warning))}})
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText{sarifLinks.Replace(PlainLines(warning))}})
 	}
 	run.Invocations = []sarifInvocation{invocation}
 	return encodeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})

@@ -1,0 +1,99 @@
+package main
+
+import (
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"go.yaml.in/yaml/v4"
+
+	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/prototest"
+)
+
+func repositoryFile(t *testing.T, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(filepath.Join("..", "..", path))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+// yamlExamples returns the YAML blocks of a page that hold some text.
+func yamlExamples(t *testing.T, page, holding string) []string {
+	t.Helper()
+	var examples []string
+	for _, match := range regexp.MustCompile("(?s)```yaml\n(.*?)```").FindAllStringSubmatch(repositoryFile(t, page), -1) {
+		if strings.Contains(match[1], holding) {
+			examples = append(examples, match[1])
+		}
+	}
+	if len(examples) == 0 {
+		t.Fatalf("%s has no example with %q", page, holding)
+	}
+	return examples
+}
+
+func needProgram(t *testing.T, name string) {
+	t.Helper()
+	if _, err := exec.LookPath(name); err != nil {
+		t.Skipf("%s is not installed", name)
+	}
+}
+
+func TestSettingsInTheManualAreValid(t *testing.T) {
+	path := filepath.Join(t.TempDir(), policy.FileName)
+	for _, page := range []string{"docs/check.md", "docs/configuration.md"} {
+		for _, example := range yamlExamples(t, page, "version: 1") {
+			prototest.Write(t, path, example)
+			if _, err := policy.Read(path); err != nil {
+				t.Errorf("%s: %v", page, err)
+			}
+		}
+	}
+}
+
+func TestWorkflowsPassActionlint(t *testing.T) {
+	needProgram(t, "actionlint")
+	// With the action beside them, the workflows' inputs and outputs are checked against it.
+	dir := prototest.Unpack(t, "-- .git/HEAD --\n-- action.yml --\n"+repositoryFile(t, "action.yml"))
+	for _, workflow := range yamlExamples(t, "docs/ci.md", "runs-on") {
+		prototest.Write(t, filepath.Join(dir, ".github/workflows/api.yml"), strings.ReplaceAll(workflow, "your-org/protodiff@main", "./"))
+		cmd := exec.Command("actionlint")
+		cmd.Dir = dir
+		if output, err := cmd.CombinedOutput(); err != nil {
+			t.Errorf("%v\n%s", err, output)
+		}
+	}
+}
+
+// TestActionScript runs the action's last step as a runner would.
+func TestActionScript(t *testing.T) {
+	needProgram(t, "bash")
+	var action struct {
+		Runs struct{ Steps []struct{ Run string } }
+	}
+	if err := yaml.Unmarshal([]byte(repositoryFile(t, "action.yml")), &action); err != nil {
+		t.Fatal(err)
+	}
+	order := repositoryFile(t, "cmd/protodiff/testdata/order.proto")
+	dir := prototest.Unpack(t, "-- protodiff/x --\n-- the old/a.proto --\n"+order+"-- $(new)/a.proto --\n"+strings.Replace(order, "= 3", "= 4", 1))
+	program, _ := exec.LookPath("protodiff")
+	if err := os.Symlink(program, filepath.Join(dir, "protodiff", "protodiff")); err != nil {
+		t.Skip(err)
+	}
+	cmd := exec.Command("bash", "-e", "-o", "pipefail", "-c", action.Runs.Steps[len(action.Runs.Steps)-1].Run)
+	cmd.Dir = dir
+	cmd.Env = append(os.Environ(), "RUNNER_TEMP=.", "GITHUB_STEP_SUMMARY=summary", "GITHUB_OUTPUT=outputs", "INPUT=$(new)", "AGAINST=the old", "ARGS=--surfaces wire")
+	log, _ := cmd.CombinedOutput()
+	summary, _ := os.ReadFile(filepath.Join(dir, "summary"))
+	outputs, _ := os.ReadFile(filepath.Join(dir, "outputs"))
+	if cmd.ProcessState.ExitCode() != exitFailed || !strings.Contains(string(log), "$(new)/a.proto,line=8,") ||
+		!strings.Contains(string(summary), "API check failed") || string(outputs) != "report=./protodiff/report.md\n" {
+		t.Errorf("%v\nlog: %s\nsummary: %s\noutputs: %s", cmd.ProcessState, log, summary, outputs)
+	}
+}

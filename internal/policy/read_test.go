@@ -1,0 +1,179 @@
+package policy
+
+import (
+	"bytes"
+	"maps"
+	"os"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/santhosh-tekuri/jsonschema/v6"
+	"go.yaml.in/yaml/v4"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
+
+	"github.com/protodiff/protodiff/diff"
+	"github.com/protodiff/protodiff/internal/prototest"
+)
+
+var settingsOnly = cmp.Options{cmpopts.IgnoreUnexported(Config{}), cmpopts.EquateEmpty()}
+
+func fullSettings(t testing.TB) string {
+	data, err := os.ReadFile("testdata/full.yaml")
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}
+
+func mustParse(t *testing.T, text string) *Config {
+	t.Helper()
+	config, err := parse(FileName, []byte(text))
+	if err != nil {
+		t.Fatal(err)
+	}
+	return config
+}
+
+func TestFindResolvesPaths(t *testing.T) {
+	dir := prototest.Unpack(t, "-- protodiff.yaml --\nnot read\n-- repo/.git --\n-- repo/proto/shop/x --\n-- other/.git --\n-- repo/protodiff.yaml --\n"+fullSettings(t))
+	t.Chdir(dir + "/repo/proto")
+	config, err := Find("")
+	if err != nil {
+		t.Fatal(err)
+	}
+	got := []string{config.File, config.Input, config.Against, config.OpenAPI.Output, config.OpenAPI.Version, config.OpenAPI.APIVersion, config.Accepted[0].From}
+	want := []string{"../protodiff.yaml", ".", "release/v1", "../docs/openapi.json", "3.0", "1.10", "3", "../third_party", "acme.com/money=../../money"}
+	if d := cmp.Diff(want, append(got, config.ImportPaths...)); d != "" {
+		t.Error(d)
+	}
+	for input, want := range map[string]Layout{
+		".":    {Roots: []string{"shop"}, Paths: []string{"shop", "pay"}, Exclude: []string{"shop/scratch"}},
+		"shop": {Exclude: []string{"scratch"}},
+		"":     {},
+	} {
+		if d := cmp.Diff(want, config.LayoutOf(input)); d != "" {
+			t.Errorf("layout of %q: %s", input, d)
+		}
+	}
+
+	t.Chdir(dir + "/other")
+	if config, err := Find("."); err != nil || config.File != "" {
+		t.Errorf("the search left the repository: %+v, %v", config, err)
+	}
+}
+
+func TestVariantsReadAlike(t *testing.T) {
+	clean := fullSettings(t)
+	wide, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)
+	latin, _ := charmap.Windows1252.NewEncoder().String(clean)
+	for name, text := range map[string]string{
+		"BOM": "\ufeff" + clean, "UTF-16": wide, "Latin-1": latin,
+		"CRLF": strings.ReplaceAll(clean, "\n", "\r\n"), "CR": strings.ReplaceAll(clean, "\n", "\r"),
+		"no last newline": strings.TrimSpace(clean), "markers": "---\n" + clean + "...\n", "empty second document": clean + "---\n",
+		"quoted version": strings.Replace(clean, "version: 1", `version: "1"`, 1),
+		"yes":            strings.ReplaceAll(clean, "true", "yes"),
+		"list of one":    strings.Replace(clean, "[shop.internal]", "shop.internal", 1),
+	} {
+		if d := cmp.Diff(mustParse(t, clean), mustParse(t, text), settingsOnly); d != "" {
+			t.Errorf("%s: %s", name, d)
+		}
+	}
+}
+
+var mistakes = map[string]string{
+	"":                                    `:1: the version is missing`,
+	"version: 2":                          `:1: this protodiff reads version 1`,
+	"- version":                           `:1: the file takes keys`,
+	"version: 1\nversion: 1":              `:2: version is given twice`,
+	"version: 1\n---\nfail-on: never":     `:2: a second YAML document`,
+	"version: 1\nignore:\n\tpaths: [a]":   `:3: `,
+	"version: 1\n<<<<<<< HEAD\n":          `:2: a merge conflict`,
+	"version: 1\nignore:\n  path: [a]":    `:3: unknown key "path"; did you mean "paths"?`,
+	"version: 1\nignore: [a]":             `:2: ignore takes keys`,
+	"version: 1\nignore: {paths: ['']}":   `:2: paths has an empty item`,
+	"version: 1\nignore: {paths: ['[a']}": `:2: "[a" is not a valid pattern`,
+	"version: 1\nfail-on: [risky]":        `:2: fail-on takes one value`,
+	"version: 1\nallow-unstable: maybe":   `:2: allow-unstable takes true or false`,
+
+	"version: 1\ninput: &a nowhere\nsurfaces: [*a]":                  `:2: surfaces does not take "nowhere"`,
+	"version: 1\nignore: {rules: [FIELD_SAME_TYPE]}":                 `:2: FIELD_SAME_TYPE is a rule of buf; its counterpart is field-type-changed`,
+	"version: 1\noverrides:\n- fail-on: never":                       `:3: an override needs the packages or paths`,
+	"version: 1\naccepted:\n- {rule: field-removed, subject: a.B.c}": `:3: an item of accepted needs a reason`,
+	"version: 1\naccepted:\n- expires: 01/02/2030":                   `:3: "01/02/2030" is not a date`,
+}
+
+func TestMistakesNameTheirLine(t *testing.T) {
+	for text, want := range mistakes {
+		if _, err := parse(FileName, []byte(text)); err == nil || !strings.Contains(err.Error(), FileName+want) {
+			t.Errorf("%q: got %v, want %s", text, err, want)
+		}
+	}
+}
+
+func TestSchemaDescribesTheSettings(t *testing.T) {
+	document, err := jsonschema.UnmarshalJSON(bytes.NewReader(Schema))
+	compiler := jsonschema.NewCompiler()
+	if err != nil || compiler.AddResource("schema.json", document) != nil {
+		t.Fatal(err)
+	}
+	schema := compiler.MustCompile("schema.json")
+	sameKeys(t, schema, reflect.TypeFor[Config]())
+	// Editors read a bare date as text, and this YAML library as a time.
+	full := strings.Replace(fullSettings(t), "2030-01-31", `"2030-01-31"`, 1)
+	for text, valid := range map[string]bool{full: true, string(Starter): true, "version: 1\nfail-on: safe": false, "input: a": false} {
+		var value any
+		if err := yaml.Unmarshal([]byte(text), &value); err != nil {
+			t.Fatal(err)
+		}
+		if err := schema.Validate(value); (err == nil) != valid {
+			t.Errorf("%q: %v", text, err)
+		}
+	}
+}
+
+func sameKeys(t *testing.T, schema *jsonschema.Schema, goType reflect.Type) {
+	if goType.Kind() == reflect.Slice {
+		schema, goType = schema.Items2020, goType.Elem()
+	}
+	if goType.Kind() != reflect.Struct {
+		return
+	}
+	names, types := keysOf(goType)
+	if d := cmp.Diff(slices.Sorted(slices.Values(names)), slices.Sorted(maps.Keys(schema.Properties))); d != "" {
+		t.Fatalf("keys of %s (-Go +schema): %s", goType, d)
+	}
+	for _, name := range names {
+		sameKeys(t, schema.Properties[name], types[name])
+	}
+}
+
+// FuzzSettings holds that no text panics, and that any settings that can be read take an accepted break.
+func FuzzSettings(f *testing.F) {
+	f.Add(fullSettings(f))
+	f.Add(string(Starter))
+	f.Add(`{"version": 1, "accepted": []}`)
+	for text := range mistakes {
+		f.Add(text)
+	}
+	change := diff.Change{Rule: "field-removed", Subject: "a.B.c", Impact: diff.Impact{Wire: diff.Breaking}, Old: &diff.Position{File: "a.proto"}}
+	f.Fuzz(func(t *testing.T, text string) {
+		config, err := parse(FileName, []byte(text))
+		if err != nil {
+			return
+		}
+		config.resolved().Judge([]diff.Change{change}, time.Time{})
+		edited, err := EditAccepted(FileName, []byte(text), []Acceptance{{Rule: change.Rule, Subject: change.Subject, Reason: "fuzz"}}, config.Accepted)
+		if err != nil && strings.Contains(text, "&") {
+			return // An anchor may tie a dropped entry to the rest.
+		}
+		if err != nil || !mustParse(t, string(edited)).Judge([]diff.Change{change}, time.Time{}).Findings[0].Waived(Accepted) {
+			t.Errorf("the break is not accepted in %q: %v", edited, err)
+		}
+	})
+}
