@@ -3,6 +3,9 @@ package load
 import (
 	"regexp"
 	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/descriptorpb"
 )
 
 // plainWords reword the parser's messages where those speak of its grammar.
@@ -33,4 +36,24 @@ func (u *unit) explain(err syntaxError) problem {
 		p.hint = "Check the spelling, import the file that declares it, or go on without it with --allow-missing-imports."
 	}
 	return p
+}
+
+var namedElement = regexp.MustCompile(`^[a-z ]+ ([\w.]+):`)
+
+// withPlaces puts errors at the element that they name, since linking a parsed file loses their place.
+func withPlaces(errs []syntaxError, file *descriptorpb.FileDescriptorProto) []syntaxError {
+	spans := map[protoreflect.FullName][]int32{}
+	for _, location := range file.GetSourceCodeInfo().GetLocation() {
+		if name, ok := declaredAt(file, location.GetPath()); ok {
+			spans[name] = location.GetSpan()
+		}
+	}
+	for i, err := range errs {
+		if named := namedElement.FindStringSubmatch(err.message); named != nil {
+			if span := spans[protoreflect.FullName(named[1])]; span != nil {
+				errs[i].line, errs[i].column = int(span[0])+1, int(span[1])+1
+			}
+		}
+	}
+	return errs
 }

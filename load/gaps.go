@@ -35,7 +35,7 @@ func (u *unchecked) describe(path string) []string {
 
 // compileWithGaps compiles a file that uses unknown types or options. The parser has no tolerant
 // mode, so it links a copy with those options removed and an empty stand-in for each such type.
-func (u *unit) compileWithGaps(job parserJob, strictErrs []syntaxError) []syntaxError {
+func (u *unit) compileWithGaps(job parserJob) []syntaxError {
 	name := u.file.name
 	file, errs := job.parse(name)
 	if len(errs) > 0 {
@@ -62,7 +62,7 @@ func (u *unit) compileWithGaps(job parserJob, strictErrs []syntaxError) []syntax
 	job.imports[standInFile.Path()] = standInFile
 	linked, errs := job.link(name)
 	if len(errs) > 0 {
-		return withPlaces(errs, strictErrs)
+		return withPlaces(errs, file)
 	}
 
 	public := proto.CloneOf(linked[0])
@@ -88,16 +88,6 @@ func (u *unit) dropMissingImports(described *descriptorpb.FileDescriptorProto) {
 			described.PublicDependency = append(described.PublicDependency, int32(i))
 		}
 	}
-}
-
-// withPlaces lends errors the places that a parsed file has lost.
-func withPlaces(errs, placed []syntaxError) []syntaxError {
-	for i, err := range errs {
-		if at := slices.IndexFunc(placed, func(p syntaxError) bool { return p.message == err.message }); at >= 0 {
-			errs[i] = placed[at]
-		}
-	}
-	return errs
 }
 
 // opaqueName guesses a type's full name: a lower-case start is a package, and all else is the file's own.

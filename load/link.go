@@ -48,7 +48,7 @@ func (l *loader) compileAlone(u *unit) {
 			return
 		}
 		if l.opts.AllowMissingImports {
-			errs = u.compileWithGaps(job, errs)
+			errs = u.compileWithGaps(job)
 		}
 		for _, err := range errs {
 			u.problems = append(u.problems, u.explain(err))

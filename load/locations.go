@@ -3,6 +3,7 @@ package load
 import (
 	"slices"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
 )
 
@@ -42,4 +43,15 @@ func isMinor(path []int32) bool {
 		return kind != fileKind || path[0] == kind.options || kind.children[path[0]] != nil
 	}
 	return path[0] != kind.options
+}
+
+// declaredAt returns the full name of the declaration that a source path leads to.
+func declaredAt(file *descriptorpb.FileDescriptorProto, path []int32) (name protoreflect.FullName, ok bool) {
+	kind, element := fileKind, file.ProtoReflect()
+	for name = protoreflect.FullName(file.GetPackage()); len(path) >= 2 && kind.children[path[0]] != nil; path = path[2:] {
+		kind = kind.children[path[0]]
+		element = element.Get(element.Descriptor().Fields().ByNumber(protoreflect.FieldNumber(path[0]))).List().Get(int(path[1])).Message()
+		name = name.Append(protoreflect.Name(element.Get(element.Descriptor().Fields().ByName("name")).String()))
+	}
+	return name, len(path) == 0
 }

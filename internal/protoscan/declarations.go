@@ -48,7 +48,7 @@ func Declare(text []byte) Declarations {
 	}
 	if l.hasMarker {
 		// Which declaration a marker belongs to is for the parser to say.
-		frame.Write(text[l.firstToken:])
+		frame.Write(text[l.headerEnd:])
 	}
 	all.Frame = frame.Sum64()
 	return all

@@ -11,10 +11,11 @@ type token struct{ start, end int }
 
 // A lexer splits text into tokens, and copies them to code with each gap reduced to one space.
 type lexer struct {
-	text       []byte
-	at         int
-	code       []byte
-	firstToken int
+	text []byte
+	at   int
+	code []byte
+	// headerEnd is where the licence header ends, which is 0 if it holds a marker.
+	headerEnd  int
 	lineStart  int
 	lineTokens int
 	hasMarker  bool
@@ -65,7 +66,10 @@ func (l *lexer) next() (token, bool) {
 		l.failf(start, "this line holds more than %d tokens, which is the limit; break it up", MaxLineTokens)
 	}
 	if len(l.code) == 0 {
-		l.firstToken = start
+		l.headerEnd = start
+		if l.hasMarker {
+			l.headerEnd = 0
+		}
 	} else if start > gapStart {
 		l.code = append(l.code, ' ')
 	}

@@ -59,7 +59,7 @@ func Scan(text []byte) *Outline {
 	outline.Fault = s.fault
 	if s.hasMarker {
 		// Markers are comments with a meaning, and even a blank line can detach one.
-		outline.Digest = maphash.Bytes(digestSeed, text[s.firstToken:])
+		outline.Digest = maphash.Bytes(digestSeed, text[s.headerEnd:])
 	} else {
 		outline.Digest = maphash.Bytes(digestSeed, s.code)
 	}

@@ -1,8 +1,11 @@
 package protoscan
 
 import (
-	"strconv"
+	"bytes"
 	"strings"
+
+	"google.golang.org/protobuf/encoding/prototext"
+	"google.golang.org/protobuf/types/known/wrapperspb"
 )
 
 // A scanner follows brackets and statements, and fills an outline.
@@ -128,24 +131,16 @@ func (s *scanner) join(tokens []token) string {
 	return joined.String()
 }
 
-// unquote leaves an escape that it does not know as it stands, for the parser to judge.
+// unquote leaves escapes that are not valid as they stand, for the parser to judge.
 func unquote(literal []byte) string {
-	rest := string(literal[1 : len(literal)-1])
-	if !strings.Contains(rest, `\`) {
-		return rest
-	}
-	var value []byte
-	for rest != "" {
-		r, multibyte, tail, err := strconv.UnquoteChar(rest, literal[0])
-		switch {
-		case err != nil:
-			value, tail = append(value, rest[0]), rest[1:]
-		case multibyte:
-			value = append(value, string(r)...)
-		default:
-			value = append(value, byte(r))
+	// The text format has the same escapes, but for the spelling \X.
+	if bytes.IndexByte(literal, '\\') >= 0 {
+		var parsed wrapperspb.BytesValue
+		if prototext.Unmarshal([]byte("value: "+textEscapes.Replace(string(literal))), &parsed) == nil {
+			return string(parsed.GetValue())
 		}
-		rest = tail
 	}
-	return string(value)
+	return string(literal[1 : len(literal)-1])
 }
+
+var textEscapes = strings.NewReplacer(`\\`, `\\`, `\X`, `\x`)
