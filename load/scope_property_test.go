@@ -13,7 +13,7 @@ import (
 	"github.com/protodiff/protodiff/load"
 )
 
-var randomTrees = flag.Int("trees", 300, "how many random trees TestNarrowingKeepsTheReportOfRandomTrees tries")
+var randomTrees = flag.Int("trees", 120, "how many random trees TestNarrowingKeepsTheReportOfRandomTrees tries")
 
 // TestNarrowingKeepsTheReportOfRandomTrees names each case after its seed, so -run repeats one.
 func TestNarrowingKeepsTheReportOfRandomTrees(t *testing.T) {

@@ -106,7 +106,7 @@ func TestOnlyWhatAChangeCanAffectIsCompiled(t *testing.T) {
 	} {
 		t.Run(c.name, func(t *testing.T) {
 			inFolder := func(folder, archive string) string { return strings.ReplaceAll(archive, "\n-- ", "\n-- "+folder+"/") }
-			dir := prototest.Unpack(t, inFolder("old", monorepo)+inFolder("new", strings.Replace(monorepo, c.from, c.to, 1)))
+			dir := prototest.Unpack(t, strings.TrimSuffix(inFolder("old", monorepo), "\n")+inFolder("new", strings.Replace(monorepo, c.from, c.to, 1)))
 			after, err := narrowAndCheck(t, dir, load.Options{Comments: c.comments})
 			if c.wantErr != "" {
 				wantText(t, fmt.Sprint(err), c.wantErr)
