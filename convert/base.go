@@ -145,10 +145,15 @@ func (a *api) validate(merged tree.Object) error {
 	if err := doc.Validate(context.Background(), openapi3.DisableExamplesValidation(), openapi3.DisableSchemaPatternValidation()); err != nil {
 		return err
 	}
-	for _, requirement := range doc.Security {
-		for _, name := range slices.Sorted(maps.Keys(requirement)) {
-			if doc.Components.SecuritySchemes[name] == nil {
-				return fmt.Errorf("security names %q, which is not in components.securitySchemes", name)
+	// OpenAPI 3.1 allows an operation without responses, but here it means a mistyped path or method.
+	for _, path := range paths {
+		operations := doc.Paths.Value(path.Key)
+		if operations == nil {
+			continue
+		}
+		for _, method := range slices.Sorted(maps.Keys(operations.Operations())) {
+			if operations.GetOperation(method).Responses.Len() == 0 {
+				return fmt.Errorf("%s %s is not a generated operation, and has no responses of its own", method, path.Key)
 			}
 		}
 	}

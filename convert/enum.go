@@ -39,7 +39,7 @@ func (w *walker) enumSpellings(enum protoreflect.EnumDescriptor, rules schema.Ru
 	}
 
 	var names, numbers []any
-	for value := range each(enum.Values()) {
+	for value := range schema.Each(enum.Values()) {
 		v := schema.IntValue(big.NewInt(int64(value.Number())))
 		alias := enum.Values().ByNumber(value.Number()) != value
 		if !rules.AllowsNumber(v) || alias && w.style == serializerOutput {
@@ -67,7 +67,7 @@ func (w *walker) enumSpellings(enum protoreflect.EnumDescriptor, rules schema.Ru
 func (w *walker) enumDefinition(enum protoreflect.EnumDescriptor) *node {
 	n := w.enumSpellings(enum, schema.Rules{})
 	var lines []string
-	for value := range each(enum.Values()) {
+	for value := range schema.Each(enum.Values()) {
 		v := enumValue{string(value.Name()), new(int32(value.Number())), w.describe(value), schema.Deprecated(value)}
 		if w.plain() {
 			n.ProtoValues = append(n.ProtoValues, v)

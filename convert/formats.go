@@ -71,7 +71,7 @@ var textFormats = map[string]textFormat{
 	"protobuf_fqn":     {what: "a full Protobuf name", pattern: protoName},
 	"protobuf_dot_fqn": {what: "a full Protobuf name with a leading dot", pattern: `\.` + protoName},
 
-	"http_header_name":        {what: "an HTTP header name", pattern: ":?[0-9a-zA-Z!#$%&'*+,.^_|~`-]+"},
+	"http_header_name":        {what: "an HTTP header name", pattern: ":?[0-9a-zA-Z!#$%&'*+.^_|~`-]+"},
 	"http_header_value":       {what: "an HTTP header value", pattern: `[^\x00-\x08\x0a-\x1f\x7f]*`, allowsEmpty: true},
 	"http_header_name_loose":  {what: "an HTTP header name", pattern: `[^\x00\n\r]+`},
 	"http_header_value_loose": {what: "an HTTP header value", pattern: `[^\x00\n\r]*`, allowsEmpty: true},

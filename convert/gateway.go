@@ -22,7 +22,8 @@ func gatewayFile(file protoreflect.FileDescriptor) *gateway.Swagger {
 // readGatewayFiles applies grpc-gateway's file options. Where files disagree the first wins, and
 // those with a selected service come first.
 func (a *api) readGatewayFiles(services []protoreflect.ServiceDescriptor) {
-	for _, file := range append(mapSlice(services, protoreflect.ServiceDescriptor.ParentFile), a.files...) {
+	files := append(mapSlice(services, protoreflect.ServiceDescriptor.ParentFile), a.files...)
+	for _, file := range files {
 		option := gatewayFile(file)
 		if option == nil {
 			continue
@@ -32,9 +33,6 @@ func (a *api) readGatewayFiles(services []protoreflect.ServiceDescriptor) {
 		if a.doc.Servers == nil {
 			a.doc.Servers = gatewayServers(option)
 		}
-		if a.doc.Security == nil {
-			a.doc.Security = gatewaySecurity(option.GetSecurity())
-		}
 		for name, scheme := range option.GetSecurityDefinitions().GetSecurity() {
 			a.securityScheme(schemeName(name), gatewayScheme(scheme))
 		}
@@ -42,6 +40,12 @@ func (a *api) readGatewayFiles(services []protoreflect.ServiceDescriptor) {
 			tag := a.tagNamed(declared.GetName())
 			tag.Description = cmp.Or(tag.Description, declared.GetDescription())
 			tag.ExternalDocs = cmp.Or(tag.ExternalDocs, externalDocs(declared.GetExternalDocs()))
+		}
+	}
+	// A requirement may name another file's scheme.
+	for _, file := range files {
+		if a.doc.Security == nil {
+			a.doc.Security = a.gatewaySecurity(gatewayFile(file).GetSecurity())
 		}
 	}
 }
@@ -86,11 +90,16 @@ func gatewayServers(option *gateway.Swagger) openapi3.Servers {
 // schemeName replaces what OpenAPI 2 allowed in a name and OpenAPI 3 does not.
 func schemeName(name string) string { return identifier(name, ".-") }
 
-func gatewaySecurity(requirements []*gateway.SecurityRequirement) openapi3.SecurityRequirements {
+func (a *api) gatewaySecurity(requirements []*gateway.SecurityRequirement) openapi3.SecurityRequirements {
 	return mapSlice(requirements, func(from *gateway.SecurityRequirement) openapi3.SecurityRequirement {
 		requirement := openapi3.SecurityRequirement{}
-		for name, scopes := range from.GetSecurityRequirement() {
-			requirement[schemeName(name)] = scopes.GetScope()
+		for _, written := range slices.Sorted(maps.Keys(from.GetSecurityRequirement())) {
+			name := schemeName(written)
+			requirement[name] = append([]string{}, from.GetSecurityRequirement()[written].GetScope()...) // nil would be null
+			if a.doc.Components.SecuritySchemes[name] == nil && objectAt(a.base, "components", "securitySchemes").Get(name) == nil {
+				a.warnf("the security scheme %q is used but not defined, so a bearer token is assumed", written)
+				a.securityScheme(name, &openapi3.SecurityScheme{Type: "http", Scheme: "bearer"})
+			}
 		}
 		return requirement
 	})
@@ -140,10 +149,10 @@ func (a *api) applyGatewayOperation(operation *openapi3.Operation, rpc protorefl
 		operation.Tags = mapSlice(tags, func(name string) string { return a.tagNamed(name).Name })
 	}
 
-	if security := gatewaySecurity(option.GetSecurity()); len(security) > 0 {
+	if security := a.gatewaySecurity(option.GetSecurity()); len(security) > 0 {
 		// One empty requirement is grpc-gateway's way to say that none is needed.
 		operation.Security = new(slices.DeleteFunc(security, func(r openapi3.SecurityRequirement) bool { return len(security) == 1 && len(r) == 0 }))
-	} else if security := gatewaySecurity(file.GetSecurity()); len(security) > 0 && !reflect.DeepEqual(security, a.doc.Security) {
+	} else if security := a.gatewaySecurity(file.GetSecurity()); len(security) > 0 && a.base.Get("security") == nil && !reflect.DeepEqual(security, a.doc.Security) {
 		operation.Security = &security
 	}
 
@@ -193,7 +202,7 @@ func (a *api) applyGatewayResponse(responses *openapi3.Responses, status string,
 func (a *api) typeNamed(name string) protoreflect.Descriptor {
 	if a.types == nil {
 		a.types = map[protoreflect.FullName]protoreflect.Descriptor{a.errorMessage().FullName(): a.errorMessage()}
-		for d := range declarations(withImports(a.files)) {
+		for d := range schema.Declarations(schema.WithImports(a.files)) {
 			if _, isExtension := d.(protoreflect.FieldDescriptor); !isExtension {
 				a.types[d.FullName()] = d
 			}

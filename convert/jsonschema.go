@@ -65,7 +65,7 @@ func JSONSchema(files []protoreflect.FileDescriptor, opts JSONSchemaOptions) (do
 // findMessage prefers the input's own messages to imported ones.
 func findMessage(files []protoreflect.FileDescriptor, name string) (protoreflect.Descriptor, error) {
 	messagesOf := func(files []protoreflect.FileDescriptor) (messages []protoreflect.Descriptor) {
-		for d := range declarations(files) {
+		for d := range schema.Declarations(files) {
 			if _, ok := d.(protoreflect.MessageDescriptor); ok {
 				messages = append(messages, d)
 			}
@@ -76,7 +76,7 @@ func findMessage(files []protoreflect.FileDescriptor, name string) (protoreflect
 	if err == nil {
 		return message, nil
 	}
-	for _, imported := range messagesOf(withImports(files)) {
+	for _, imported := range messagesOf(schema.WithImports(files)) {
 		if hasFullName(imported, name) {
 			return imported, nil
 		}

@@ -58,7 +58,7 @@ func (w *walker) propertiesOf(message protoreflect.MessageDescriptor) []schema.K
 	}
 	var properties []schema.KubernetesProperty
 	seen := map[string]bool{}
-	for _, field := range append(slices.Collect(each(message.Fields())), w.extensions[message.FullName()]...) {
+	for _, field := range append(slices.Collect(schema.Each(message.Fields())), w.extensions[message.FullName()]...) {
 		name := w.keyOf(field)
 		if seen[name] {
 			w.warnf("%s is left out: another field has its JSON name %q", field.FullName(), name)
@@ -144,8 +144,8 @@ type exclusiveGroup struct {
 
 func exclusiveGroups(message protoreflect.MessageDescriptor, unchecked bool) []exclusiveGroup {
 	var groups []exclusiveGroup
-	for oneof := range each(message.Oneofs()) {
-		groups = append(groups, exclusiveGroup{slices.Collect(each(oneof.Fields())), !unchecked && schema.OneofRequired(oneof)})
+	for oneof := range schema.Each(message.Oneofs()) {
+		groups = append(groups, exclusiveGroup{slices.Collect(schema.Each(oneof.Fields())), !unchecked && schema.OneofRequired(oneof)})
 	}
 	if unchecked {
 		return groups

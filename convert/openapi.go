@@ -5,11 +5,13 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strings"
 
 	"github.com/getkin/kin-openapi/openapi3"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/protodiff/protodiff/convert/internal/tree"
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // A Version is a release of the OpenAPI specification.
@@ -76,7 +78,7 @@ type api struct {
 // binding that it cannot hold.
 func OpenAPI(files []protoreflect.FileDescriptor, opts OpenAPIOptions) (document []byte, warnings []string, err error) {
 	if err := cmp.Or(checkChoice("OpenAPI version", opts.Version, OpenAPI30, OpenAPI31),
-		checkChoice("format", opts.Format, YAML, JSON), opts.Dialect.validate()); err != nil {
+		checkChoice("format", opts.Format, YAML, JSON), opts.Dialect.validate(), checkServers(opts.Servers)); err != nil {
 		return nil, nil, err
 	}
 	services, err := selectServices(files, opts.Services)
@@ -95,6 +97,15 @@ func OpenAPI(files []protoreflect.FileDescriptor, opts OpenAPIOptions) (document
 		return tree.JSON(root), a.warnings, nil
 	}
 	return tree.YAML(root), a.warnings, nil
+}
+
+func checkServers(urls []string) error {
+	for _, url := range urls {
+		if url == "" || strings.ContainsAny(url, "{} ") {
+			return fmt.Errorf("the server %q is not a URL; one with variables belongs in the base document", url)
+		}
+	}
+	return nil
 }
 
 func newAPI(files []protoreflect.FileDescriptor, opts OpenAPIOptions) *api {
@@ -167,7 +178,7 @@ func commonPackage(packages []protoreflect.FullName) protoreflect.FullName {
 func selectServices(files []protoreflect.FileDescriptor, names []string) ([]protoreflect.ServiceDescriptor, error) {
 	var all []protoreflect.ServiceDescriptor
 	for _, file := range files {
-		all = slices.AppendSeq(all, each(file.Services()))
+		all = slices.AppendSeq(all, schema.Each(file.Services()))
 	}
 	if len(names) == 0 {
 		return all, nil
@@ -186,6 +197,9 @@ func selectServices(files []protoreflect.FileDescriptor, names []string) ([]prot
 // unique returns name, or the first of name2, name3 and so on that is not taken.
 func unique(name string, taken func(string) bool) string {
 	candidate := name
+	if strings.TrimRight(name, "0123456789") != name {
+		name += "_"
+	}
 	for i := 2; taken(candidate); i++ {
 		candidate = fmt.Sprint(name, i)
 	}

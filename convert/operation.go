@@ -127,7 +127,7 @@ func (a *api) responses(route schema.Route) *openapi3.Responses {
 func (a *api) errorMessage() protoreflect.Descriptor {
 	if a.status == nil {
 		a.status = (&status.Status{}).ProtoReflect().Descriptor()
-		for _, file := range withImports(a.files) {
+		for _, file := range schema.WithImports(a.files) {
 			if own := file.Messages().ByName(a.status.Name()); own != nil && own.FullName() == a.status.FullName() {
 				a.status = own
 			}

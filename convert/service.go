@@ -30,7 +30,7 @@ func (a *api) describeServices(selected []protoreflect.ServiceDescriptor) []*ser
 	named := map[protoreflect.Name]int{}
 	for _, d := range selected {
 		s := &service{ServiceDescriptor: d}
-		for rpc := range each(d.Methods()) {
+		for rpc := range schema.Each(d.Methods()) {
 			routes := schema.Routes(rpc)
 			if routes == nil && !a.opts.AnnotatedOnly {
 				routes = []schema.Route{schema.DefaultRoute(rpc)}

@@ -2,6 +2,7 @@ package convert
 
 import (
 	"math/big"
+	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -21,6 +22,11 @@ const (
 	maxDurationSeconds = 315_576_000_000
 )
 
+// inPlace lists the forms for which OpenAPI gets no named schema, lest generators make a class of a string.
+var inPlace = []schema.Form{
+	schema.FormTimestamp, schema.FormDuration, schema.FormFieldMask, schema.FormStruct, schema.FormValue, schema.FormListValue,
+}
+
 // messageValue refers to a message, or writes it in place if it is no object to its users.
 func (w *walker) messageValue(s slot) described {
 	message := s.field.Message()
@@ -31,7 +37,7 @@ func (w *walker) messageValue(s slot) described {
 		n = w.bareList(message)
 	case form == schema.FormObject && s.rules.SkipNested && !w.plain():
 		n = w.request(definition{name: w.nameOf(message) + "-unchecked", of: message, unchecked: true})
-	case w.plain() && form != schema.FormAny && schema.FormOf(message, schema.ProtoJSON) == form && form != schema.FormObject && form != schema.FormOpaque:
+	case w.plain() && slices.Contains(inPlace, schema.FormOf(message, schema.ProtoJSON)):
 		n = w.specialForm(message, form)
 		n.Description = ""
 	default:

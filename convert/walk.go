@@ -2,7 +2,6 @@ package convert
 
 import (
 	"fmt"
-	"iter"
 	"maps"
 	"slices"
 
@@ -46,7 +45,7 @@ func (w *walker) start(files []protoreflect.FileDescriptor) {
 	w.definitions = map[string]*node{}
 	w.dialects = map[protoreflect.FileDescriptor]schema.Dialect{}
 	w.extensions = map[protoreflect.FullName][]protoreflect.FieldDescriptor{}
-	for d := range declarations(withImports(files)) {
+	for d := range schema.Declarations(schema.WithImports(files)) {
 		if extension, ok := d.(protoreflect.FieldDescriptor); ok {
 			extended := extension.ContainingMessage().FullName()
 			w.extensions[extended] = append(w.extensions[extended], extension)
@@ -126,7 +125,7 @@ func (w *walker) share(name string, build func() *node) *node {
 }
 
 func (w *walker) requestAll(files []protoreflect.FileDescriptor) {
-	for d := range declarations(files) {
+	for d := range schema.Declarations(files) {
 		if _, isExtension := d.(protoreflect.FieldDescriptor); !isExtension {
 			w.ref(d)
 		}
@@ -156,67 +155,4 @@ func (w *walker) define(def definition) *node {
 	}
 	w.annotateType(n, def.of)
 	return n
-}
-
-// withImports returns the files and all that they import, each once.
-func withImports(files []protoreflect.FileDescriptor) []protoreflect.FileDescriptor {
-	var all []protoreflect.FileDescriptor
-	seen := map[string]bool{}
-	for queue := slices.Clone(files); len(queue) > 0; queue = queue[1:] {
-		if file := queue[0]; !seen[file.Path()] {
-			seen[file.Path()] = true
-			all = append(all, file)
-			for imported := range each(file.Imports()) {
-				queue = append(queue, imported.FileDescriptor)
-			}
-		}
-	}
-	return all
-}
-
-// A container is a file or a message.
-type container interface {
-	Messages() protoreflect.MessageDescriptors
-	Enums() protoreflect.EnumDescriptors
-	Extensions() protoreflect.ExtensionDescriptors
-}
-
-// declarations yields the messages, enums and extensions of files, nested ones too, but no map entry.
-func declarations(files []protoreflect.FileDescriptor) iter.Seq[protoreflect.Descriptor] {
-	var all []protoreflect.Descriptor
-	var collect func(container)
-	collect = func(c container) {
-		for message := range each(c.Messages()) {
-			if !message.IsMapEntry() {
-				all = append(all, message)
-				collect(message)
-			}
-		}
-		for enum := range each(c.Enums()) {
-			all = append(all, enum)
-		}
-		for extension := range each(c.Extensions()) {
-			all = append(all, extension)
-		}
-	}
-	for _, file := range files {
-		collect(file)
-	}
-	return slices.Values(all)
-}
-
-type list[T any] interface {
-	Len() int
-	Get(int) T
-}
-
-// each ranges over one of protoreflect's lists.
-func each[T any](items list[T]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for i := range items.Len() {
-			if !yield(items.Get(i)) {
-				return
-			}
-		}
-	}
 }

@@ -73,7 +73,7 @@ func Description(d protoreflect.Descriptor) string {
 		}
 		kept.WriteString(line)
 	}
-	return strings.Trim(kept.String(), "\n")
+	return strings.TrimRight(strings.TrimLeft(kept.String(), "\n"), " \n")
 }
 
 func withoutInternalNotes(text string) string {

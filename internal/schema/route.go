@@ -186,7 +186,7 @@ const MaxNestedQueryFields = 500
 // missing, and complete is false.
 func (r Route) Query() (fields []FieldPath, complete bool) {
 	request := r.RPC.Input()
-	if r.Body == WholeMessage || FormOf(request, ProtoJSON) != FormObject {
+	if r.Body == WholeMessage || FormOf(request, ProtoJSON) != FormObject && WrappedKind(request) == 0 {
 		return nil, true
 	}
 	budget, complete := MaxNestedQueryFields, true

@@ -2,26 +2,20 @@ package schema
 
 import (
 	"fmt"
-	"math"
-	"math/big"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"buf.build/gen/go/bufbuild/protovalidate/protocolbuffers/go/buf/validate"
 	pgv "github.com/envoyproxy/protoc-gen-validate/validate"
 	"google.golang.org/protobuf/reflect/protoreflect"
-	"google.golang.org/protobuf/types/known/durationpb"
 	"google.golang.org/protobuf/types/known/fieldmaskpb"
-	"google.golang.org/protobuf/types/known/timestamppb"
 )
 
 // FieldRules returns the rules that are in force on a field: none if they are switched off, and
 // those of buf.validate if it has both kinds. ok is false if the field declares none.
 func FieldRules(field protoreflect.FieldDescriptor) (rules Rules, ok bool) {
 	if declared := Option[*validate.FieldRules](field, validate.E_Field); declared != nil {
-		rules = readRules(declared.ProtoReflect())
+		rules = readRules(declared.ProtoReflect(), field.ParentFile())
 		if !declared.HasIgnore() && inOneofRule(field) {
 			rules.IgnoreZero = true
 		}
@@ -30,7 +24,7 @@ func FieldRules(field protoreflect.FieldDescriptor) (rules Rules, ok bool) {
 		return rules, true
 	}
 	if declared := Option[*pgv.FieldRules](field, pgv.E_Rules); declared != nil && !pgvDisabled(field.ContainingMessage()) {
-		return readRules(declared.ProtoReflect()), true
+		return readRules(declared.ProtoReflect(), field.ParentFile()), true
 	}
 	return Rules{}, false
 }
@@ -67,30 +61,34 @@ func pgvDisabled(message protoreflect.Descriptor) bool {
 }
 
 // readRules reads a FieldRules of either library. They name their rules alike, across all types.
-func readRules(declared protoreflect.Message) Rules {
+func readRules(declared protoreflect.Message, file protoreflect.FileDescriptor) Rules {
 	if buf, ok := declared.Interface().(*validate.FieldRules); ok && buf.GetIgnore() == validate.Ignore_IGNORE_ALWAYS {
 		return Rules{SkipNested: true}
 	}
-	var r Rules
+	r := rulesReader{file: file}
 	r.readAll(declared)
 	slices.Sort(r.Opaque)
-	return r
+	return r.Rules
 }
 
-func (r *Rules) readAll(declared protoreflect.Message) {
+type rulesReader struct {
+	Rules
+	file protoreflect.FileDescriptor // where the rules are used
+}
+
+func (r *rulesReader) readAll(declared protoreflect.Message) {
 	fields := declared.Descriptor().Fields()
 	for i := range fields.Len() {
 		if rule := fields.Get(i); declared.Has(rule) {
 			r.read(rule, declared.Get(rule))
 		}
 	}
-	// Predefined rules extend the library's messages, in files that are not linked in.
-	if unknown := declared.GetUnknown(); len(unknown) > 0 {
-		r.Opaque = append(r.Opaque, fmt.Sprintf("a predefined rule (encoded as %x)", []byte(unknown)))
+	if len(declared.GetUnknown()) > 0 {
+		r.Opaque = append(r.Opaque, predefinedRules(declared, r.file)...)
 	}
 }
 
-func (r *Rules) read(rule protoreflect.FieldDescriptor, value protoreflect.Value) {
+func (r *rulesReader) read(rule protoreflect.FieldDescriptor, value protoreflect.Value) {
 	if oneof := rule.ContainingOneof(); oneof != nil && oneof.Name() == "type" || rule.Name() == "message" {
 		r.readAll(value.Message())
 		return
@@ -134,9 +132,9 @@ func (r *Rules) read(rule protoreflect.FieldDescriptor, value protoreflect.Value
 	case "not_contains":
 		r.NotContains = value.String()
 	case "items", "values":
-		r.Items = new(readRules(value.Message()))
+		r.Items = new(readRules(value.Message(), r.file))
 	case "keys":
-		r.Keys = new(readRules(value.Message()))
+		r.Keys = new(readRules(value.Message(), r.file))
 	case "ignore":
 		// Number 2 is an older release's IGNORE_IF_DEFAULT_VALUE.
 		r.IgnoreZero = value.Enum() != 0
@@ -149,7 +147,7 @@ func (r *Rules) read(rule protoreflect.FieldDescriptor, value protoreflect.Value
 			r.Format += "_loose"
 		}
 	case "within":
-		r.Opaque = append(r.Opaque, "within "+valueOf(value).Text+" of now")
+		r.Opaque = append(r.Opaque, "|this - now| <= "+valueOf(value).Text)
 	case "cel", "cel_expression":
 		for _, expression := range valuesOf(value.List()) {
 			r.Opaque = append(r.Opaque, expression.Text)
@@ -210,79 +208,4 @@ func boundOf(value protoreflect.Value, exclusive bool) *Bound {
 		return &Bound{Value: v, Exclusive: exclusive}
 	}
 	return nil
-}
-
-func valuesOf(list protoreflect.List) []Value {
-	values := make([]Value, list.Len())
-	for i := range values {
-		values[i] = valueOf(list.Get(i))
-	}
-	return values
-}
-
-func goValue(value protoreflect.Value) any {
-	if message, ok := value.Interface().(protoreflect.Message); ok {
-		return message.Interface()
-	}
-	return value.Interface()
-}
-
-func valueOf(value protoreflect.Value) Value {
-	switch v := goValue(value).(type) {
-	case int32, int64:
-		return IntValue(big.NewInt(value.Int()))
-	case uint32, uint64:
-		return IntValue(new(big.Int).SetUint64(value.Uint()))
-	case float32:
-		return FloatValue(float64(v), 32)
-	case float64:
-		return FloatValue(v, 64)
-	case []byte:
-		return Value{Text: string(v)}
-	case *durationpb.Duration:
-		nanos := nanoseconds(v.GetSeconds(), v.GetNanos())
-		seconds := new(big.Rat).SetFrac(nanos, big.NewInt(1e9)).FloatString(9)
-		return Value{Text: strings.TrimSuffix(strings.TrimRight(seconds, "0"), ".") + "s", Number: IntValue(nanos).Number}
-	case *timestamppb.Timestamp:
-		return Value{Text: v.AsTime().Format(time.RFC3339Nano), Number: IntValue(nanoseconds(v.GetSeconds(), v.GetNanos())).Number}
-	case *fieldmaskpb.FieldMask:
-		return Value{Text: strings.Join(v.GetPaths(), ",")}
-	case *validate.Rule:
-		return Value{Text: v.GetExpression()}
-	default:
-		return Value{Text: value.String()}
-	}
-}
-
-func nanoseconds(seconds int64, nanos int32) *big.Int {
-	n := big.NewInt(seconds)
-	return n.Add(n.Mul(n, big.NewInt(1e9)), big.NewInt(int64(nanos)))
-}
-
-// IntValue is the Value of an integer or an enum number.
-func IntValue(n *big.Int) Value { return Value{Text: n.String(), Number: new(big.Float).SetInt(n)} }
-
-// FloatValue is the Value of a floating-point number of 32 or 64 bits.
-func FloatValue(f float64, bits int) Value {
-	switch {
-	case math.IsNaN(f):
-		return Value{Text: "NaN"}
-	case math.IsInf(f, 1):
-		return Value{Text: "Infinity", Number: big.NewFloat(f)}
-	case math.IsInf(f, -1):
-		return Value{Text: "-Infinity", Number: big.NewFloat(f)}
-	}
-	format := byte('f')
-	if size := math.Abs(f); size != 0 && (size < 1e-6 || size >= 1e21) {
-		format = 'e'
-	}
-	return Value{Text: strconv.FormatFloat(f, format, -1, bits), Number: big.NewFloat(f)}
-}
-
-// DefaultOf is the Value that a scalar or enum field has when it is not set.
-func DefaultOf(field protoreflect.FieldDescriptor) Value {
-	if field.Enum() != nil {
-		return IntValue(big.NewInt(int64(field.Default().Enum())))
-	}
-	return valueOf(field.Default())
 }

@@ -11,6 +11,7 @@ import (
 	"reflect"
 	"slices"
 	"strings"
+	"sync"
 )
 
 // An Object is a JSON object.
@@ -86,14 +87,16 @@ func fromReflected(v reflect.Value, order KeyOrder) any {
 	object := Object{}
 	switch v.Kind() {
 	case reflect.Struct:
-		for i := range v.NumField() {
-			if field := v.Field(i); !field.IsZero() {
-				if key := v.Type().Field(i).Tag.Get("key"); key != "" {
-					object = append(object, Member{key, From(field.Interface(), order)})
-				}
+		var buffer [16]Member
+		set := buffer[:0]
+		for i, key := range keysOf(v.Type()) {
+			if field := v.Field(i); key != "" && !field.IsZero() {
+				set = append(set, Member{key, From(field.Interface(), order)})
 			}
 		}
+		object = append(object, set...)
 	case reflect.Map:
+		object = make(Object, 0, v.Len())
 		for key, entry := range v.Seq2() {
 			object = append(object, Member{key.String(), From(entry.Interface(), order)})
 		}
@@ -114,4 +117,19 @@ func fromReflected(v reflect.Value, order KeyOrder) any {
 		panic(fmt.Sprintf("tree: no JSON form for a %s", v.Kind()))
 	}
 	return object
+}
+
+var keysByType sync.Map
+
+// keysOf returns the "key" tag of each field of a struct.
+func keysOf(t reflect.Type) []string {
+	if keys, ok := keysByType.Load(t); ok {
+		return keys.([]string)
+	}
+	var keys []string
+	for field := range t.Fields() {
+		keys = append(keys, field.Tag.Get("key"))
+	}
+	keysByType.Store(t, keys)
+	return keys
 }

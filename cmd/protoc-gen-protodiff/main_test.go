@@ -1,0 +1,92 @@
+package main
+
+import (
+	"bytes"
+	"strings"
+	"testing"
+
+	"google.golang.org/protobuf/proto"
+	"google.golang.org/protobuf/reflect/protodesc"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/pluginpb"
+
+	"github.com/protodiff/protodiff/convert"
+	"github.com/protodiff/protodiff/internal/prototest"
+	"github.com/protodiff/protodiff/internal/schema"
+)
+
+const archive = `-- a.proto --
+syntax = "proto3";
+package shop;
+import "google/api/annotations.proto";
+// An order.
+message Order { optional int64 order_id = 1; }
+service Orders {
+  rpc Get(Order) returns (Order) { option (google.api.http) = {get: "/orders/{order_id}"}; }
+  rpc Peek(Order) returns (Order) { option (google.api.http) = {get: "/orders/*"}; }
+}
+-- b.proto --
+edition = "2023";
+package shop;
+import "a.proto";
+service Admin { rpc Put(Order) returns (Order); }
+`
+
+func runPlugin(t *testing.T, files []protoreflect.FileDescriptor, parameter string) (response *pluginpb.CodeGeneratorResponse, stderr string) {
+	t.Helper()
+	request := &pluginpb.CodeGeneratorRequest{Parameter: &parameter, FileToGenerate: []string{"b.proto", "a.proto"}}
+	for _, file := range schema.WithImports(files) {
+		request.ProtoFile = append(request.ProtoFile, protodesc.ToFileDescriptorProto(file))
+	}
+	input, _ := proto.Marshal(request)
+	var output, warnings bytes.Buffer
+	if err := run(bytes.NewReader(input), &output, &warnings); err != nil {
+		t.Fatal(err)
+	}
+	response = &pluginpb.CodeGeneratorResponse{}
+	if err := proto.Unmarshal(output.Bytes(), response); err != nil {
+		t.Fatal(err)
+	}
+	return response, warnings.String()
+}
+
+func TestSameOutputAsTheLibrary(t *testing.T) {
+	files := prototest.Compile(t, archive).Files
+	plain, _, _ := convert.OpenAPI(files, convert.OpenAPIOptions{})
+	tuned, _, _ := convert.OpenAPI(files, convert.OpenAPIOptions{Format: convert.JSON, Version: convert.OpenAPI30, ProtoNames: true, Servers: []string{"/a", "/b"}})
+	output, _, _ := convert.JSONSchema(files, convert.JSONSchemaOptions{Mode: convert.ModeOutput, Message: "Order"})
+	for _, c := range []struct {
+		parameter, name string
+		want            []byte
+		warns           bool
+	}{
+		{"", "openapi.yaml", plain, true},
+		{"output=api/shop.json,openapi-version=3.0,proto_names,server=/a,server=/b", "api/shop.json", tuned, true},
+		{"mode=output,jsonschema,message=Order,allow-unknown=false", "schema.json", output, false},
+	} {
+		response, stderr := runPlugin(t, files, c.parameter)
+		if len(response.File) != 1 || response.File[0].GetName() != c.name || response.File[0].GetContent() != string(c.want) {
+			t.Errorf("%q: got %v, want %s with\n%s", c.parameter, response, c.name, c.want)
+		}
+		if strings.Contains(stderr, "warning: shop.Orders.Peek") != c.warns {
+			t.Errorf("%q: standard error has %q", c.parameter, stderr)
+		}
+	}
+}
+
+func TestBadOptions(t *testing.T) {
+	files := prototest.Compile(t, archive).Files
+	for parameter, want := range map[string]string{
+		"titel=Shop":         `unknown option "titel"; did you mean "title"?`,
+		"jsonschema,title=a": `unknown option "title"`,
+		"title":              "needs a value",
+		"proto-names=maybe":  "true or false",
+		"format=xml":         `unknown format "xml"`,
+		"base=missing.yaml":  "missing.yaml",
+		"openapi,jsonschema": "one run writes one document",
+	} {
+		if response, _ := runPlugin(t, files, parameter); !strings.Contains(response.GetError(), want) || response.File != nil {
+			t.Errorf("%q: got %v, want an error with %s", parameter, response, want)
+		}
+	}
+}

@@ -1,0 +1,80 @@
+package convert_test
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/protodiff/protodiff/convert"
+	"github.com/protodiff/protodiff/internal/prototest"
+	"github.com/protodiff/protodiff/load"
+)
+
+func expectVerdicts(t *testing.T, valid validator, verdicts map[string]bool) {
+	t.Helper()
+	for text, want := range verdicts {
+		if err := valid(text); (err == nil) != want {
+			t.Errorf("%s: want valid to be %v, got %v", text, want, err)
+		}
+	}
+}
+
+func TestMessageNames(t *testing.T) {
+	files := compileAPI(t, "message Cage { message Door {} } message Gate { message Door {} }")
+	for name, want := range map[string]string{
+		"zoo.Cage": `"$ref": "#/$defs/zoo.Cage"`, ".zoo.Cage": `"#/$defs/zoo.Cage"`, "Gate.Door": `"#/$defs/zoo.Gate.Door"`,
+		"google.api.Http": `"#/$defs/google.api.Http"`,
+		"Door":            `the message "Door" could be zoo.Cage.Door or zoo.Gate.Door`,
+		"zoo.Cagee":       `the input has no message "zoo.Cagee"; did you mean zoo.Cage?`,
+	} {
+		document, _, err := convert.JSONSchema(files, convert.JSONSchemaOptions{Message: name})
+		got := string(document)
+		if err != nil {
+			got = err.Error()
+		}
+		if !strings.Contains(got, want) || strings.Contains(got, "zoo.M") {
+			t.Errorf("%s: got %s, want %s and nothing that it does not reach", name, got, want)
+		}
+	}
+}
+
+func TestAllowUnknown(t *testing.T) {
+	valid := compileSchema(t, compileAPI(t, ""), convert.JSONSchemaOptions{Message: "M", AllowUnknown: true})
+	expectVerdicts(t, valid, map[string]bool{`{"other":1}`: true, `{"cage_id":1}`: false})
+}
+
+func TestKubernetesObjects(t *testing.T) {
+	files := openFixture(t, "testdata/golden/kubernetes.txtar").files
+	expectVerdicts(t, compileSchema(t, files, convert.JSONSchemaOptions{Message: "Kiln"}), map[string]bool{
+		`{"kind":"Kiln","metadata":{"creationTimestamp":null},"probes":[{"door":"a","wait_seconds":1}],"verbs":{"a":["get"]}}`: true,
+		`{}`:                                    false,
+		`{"probes":[{"handler":{"door":"a"}}]}`: false,
+		`{"probes":[{"door":"a","wait_seconds":"1"}]}`: false,
+		`{"probes":[{"door":"a","waitSeconds":1}]}`:    false,
+	})
+	expectVerdicts(t, compileSchema(t, files, convert.JSONSchemaOptions{Message: "Kiln", Dialect: convert.DialectProtoJSON}), map[string]bool{
+		`{"probes":[{"handler":{},"waitSeconds":"1"}],"verbs":{"a":{"items":[]}}}`: true,
+		`{"kind":"Kiln"}`: false,
+	})
+}
+
+func TestMissingTypesAreOpaque(t *testing.T) {
+	loaded, err := load.Input(t.Context(), prototest.Unpack(t, `-- kiln.proto --
+message Kiln {
+  optional k8s.io.apimachinery.pkg.api.resource.Quantity fuel_left = 1;
+  optional .k8s.io.apimachinery.pkg.util.intstr.IntOrString port = 2;
+  repeated Shelf shelves = 3;
+}
+service Kilns { rpc Fire(Order) returns (Kiln); }
+`), load.Options{AllowMissingImports: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	validOpenAPI(t, loaded.Files, convert.OpenAPIOptions{Version: convert.OpenAPI30})
+	expectVerdicts(t, compileSchema(t, loaded.Files, convert.JSONSchemaOptions{Message: "Kiln"}), map[string]bool{
+		`{"fuel_left":"2Gi","port":80,"shelves":[{"a":1},"TOP"]}`: true,
+		`{"fuel_left":1.5,"port":"http"}`:                         true,
+		`{"fuel_left":{"string":"1"}}`:                            false,
+		`{"port":1.5}`:                                            false,
+		`{"shelves":{}}`:                                          false,
+	})
+}

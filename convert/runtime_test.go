@@ -1,0 +1,96 @@
+package convert_test
+
+import (
+	"fmt"
+	"strings"
+	"testing"
+
+	"buf.build/go/protovalidate"
+	"google.golang.org/protobuf/encoding/protojson"
+	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/protodiff/protodiff/convert"
+)
+
+// A judge holds both modes of one message's schema against protojson and protovalidate.
+type judge struct {
+	t             *testing.T
+	message       protoreflect.MessageDescriptor
+	types         *dynamicpb.Types
+	input, output validator
+}
+
+func newJudge(t *testing.T, f fixture, name string) judge {
+	return judge{
+		t, lookUp[protoreflect.MessageDescriptor](t, f, name), dynamicpb.NewTypes(f.registry),
+		compileSchema(t, f.files, convert.JSONSchemaOptions{Message: name}),
+		compileSchema(t, f.files, convert.JSONSchemaOptions{Message: name, Mode: convert.ModeOutput}),
+	}
+}
+
+func (j judge) try(text string) {
+	j.t.Helper()
+	message := dynamicpb.NewMessage(j.message)
+	refusal := protojson.UnmarshalOptions{Resolver: j.types}.Unmarshal([]byte(text), message)
+	if refusal == nil {
+		refusal = protovalidate.Validate(message)
+		if written, err := (protojson.MarshalOptions{Resolver: j.types}).Marshal(message); err == nil {
+			if fault := j.output(string(written)); (fault == nil) != (refusal == nil) {
+				j.t.Errorf("output %s: the schema says %v, the runtime %v", written, fault, refusal)
+			}
+		}
+	}
+	if fault := j.input(text); (fault == nil) != (refusal == nil) {
+		j.t.Errorf("input %s: the schema says %v, the runtime %v", text, fault, refusal)
+	}
+	if refusal != nil && j.output(text) == nil {
+		j.t.Errorf("output %s passes, but the runtime says %v", text, refusal)
+	}
+}
+
+func TestEveryValueInEveryField(t *testing.T) {
+	f := openFixture(t, "testdata/runtime.txtar")
+	values := strings.Split(strings.TrimSpace(string(f.file("values.jsonl"))), "\n")
+	for _, name := range []string{
+		"Types", "Rules", "Exclusive", "NeedsNumber", "NeedsLong", "NeedsEnum", "NeedsBytes", "NeedsMap", "NeedsList", "NeedsEmail", "NeedsMatch",
+	} {
+		t.Run(name, func(t *testing.T) {
+			j := newJudge(t, f, "lab."+name)
+			j.try("{}")
+			for i := range j.message.Fields().Len() {
+				field := j.message.Fields().Get(i)
+				for _, value := range values {
+					j.try(fmt.Sprintf("{%q:%s}", field.JSONName(), value))
+					j.try(fmt.Sprintf("{%q:%s}", field.Name(), value))
+				}
+			}
+		})
+	}
+}
+
+func TestFieldsTogether(t *testing.T) {
+	f := openFixture(t, "testdata/runtime.txtar")
+	for name, members := range map[string][]string{
+		"lab.Types": {
+			`"firstChoice":"a"`, `"first_choice":null`, `"secondChoice":null`, `"second_choice":1`, `"noChoice":null`, `"unknown":1`,
+			`"aInt32":"1.5e1"`, `"aSint32":"1.25e1"`, `"aUint32":"-0"`, `"aInt64":"1e19"`, `"aUint64":"100e-2"`, `"aFloat":"-1E-3"`,
+		},
+		"lab.Exclusive": {`"theCount":"0"`, `"the_count":2`, `"phase":0`, `"phase":"PHASE_GAS"`, `"tags":[]`, `"tags":[""]`},
+		"lab.Legacy": {
+			`"rowCount":1`, `"row_count":null`, `"sidenote":{}`, `"SideNote":{"text":"a"}`, `"sideNote":{}`,
+			`"[lab.extra_ids]":["1"]`, `"[lab.extra_ids]":null`, `"extraIds":[]`,
+		},
+	} {
+		j := newJudge(t, f, name)
+		for i, first := range members {
+			j.try("{" + first + "}")
+			key, _, _ := strings.Cut(first, ":")
+			for _, second := range members[i+1:] {
+				if !strings.HasPrefix(second, key) {
+					j.try("{" + first + "," + second + "}")
+				}
+			}
+		}
+	}
+}
