@@ -21,6 +21,7 @@ func commands() []command {
 		diffCommand(),
 		openAPICommand(),
 		jsonSchemaCommand(),
+		docsCommand(),
 		historyCommand(),
 		initCommand(),
 		completionCommand(),

@@ -1,0 +1,106 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/spf13/pflag"
+
+	"github.com/protodiff/protodiff/convert"
+	"github.com/protodiff/protodiff/internal/site"
+	"github.com/protodiff/protodiff/load"
+)
+
+func docsCommand() command {
+	return command{
+		name:    "docs",
+		args:    "[INPUT]",
+		summary: "Write or serve an HTML reference",
+		about:   "The reference is one page that works offline, made from the same document as 'protodiff openapi'.",
+		examples: []string{
+			"protodiff docs proto -o api.html",
+			"protodiff docs proto --since git:v1.0.0:proto -o api.html",
+			"protodiff docs proto --serve",
+		},
+		setup: func(flags *pflag.FlagSet) action {
+			doc := addDocumentFlags(flags)
+			d := &docsFlags{}
+			flags.StringVar(&d.since, "since", "", "mark what has changed since the revision `INPUT`")
+			serve := flags.Bool("serve", false, "serve the page, the OpenAPI document and Swagger UI, and pick up edits on reload")
+			address := flags.String("listen", defaultAddress, "with --serve, listen at `HOST:PORT`")
+			d.api, d.in = addAPIFlags(flags), addInputFlags(flags)
+			return func(ctx context.Context, c *console, args []string) error {
+				switch {
+				case flags.Changed("since") && d.since == "":
+					return errors.New("--since is empty; name a revision, such as git:v1.0.0")
+				case *serve && (doc.path != "" || doc.check):
+					return errors.New("--serve writes no file; drop -o and --check, or drop --serve")
+				case *serve:
+					return d.serve(ctx, c, args, *address)
+				case flags.Changed("listen"):
+					return errors.New("--listen needs --serve")
+				case doc.path == "" && !doc.check && isTerminal(c.stdout):
+					return errors.New("the reference is a web page; add -o api.html to write it, or --serve to browse it")
+				}
+				api, err := d.load(ctx, c, args)
+				if err != nil {
+					return err
+				}
+				if sameFile(d.api.Base, doc.path) {
+					return fmt.Errorf("the output %s is the base document", doc.path)
+				}
+				page, err := api.Page()
+				if err != nil {
+					return err
+				}
+				return doc.deliver(c, page)
+			}
+		},
+	}
+}
+
+// docsFlags say what a reference shows.
+type docsFlags struct {
+	since string
+	api   *apiFlags
+	in    *inputFlags
+}
+
+// load reads the settings, the base and the schemas anew.
+func (d *docsFlags) load(ctx context.Context, c *console, args []string) (*site.API, error) {
+	src, err := d.in.open(c, args)
+	if err != nil {
+		return nil, err
+	}
+	opts, err := d.api.options(src)
+	if err != nil {
+		return nil, err
+	}
+	opts.Format = convert.JSON
+
+	api := &site.API{}
+	var schema *load.Schema
+	if d.since == "" {
+		if schema, err = src.load(ctx); err != nil {
+			return nil, err
+		}
+	} else {
+		src.options.Full = true // The page shows what has not changed too.
+		compared, err := src.compare(ctx, d.since, src.input)
+		if err != nil {
+			return nil, err
+		}
+		schema = compared.after
+		api.Since = &site.Since{Name: d.since, Changes: compared.changes, Narrowed: len(opts.Services) > 0 || opts.AnnotatedOnly}
+		if ref, _, ok := splitGitInput(d.since); ok {
+			api.Since.Name = ref
+		}
+	}
+	var warnings []string
+	if api.OpenAPI, warnings, err = convert.OpenAPI(schema.Files, opts); err != nil {
+		return nil, d.api.explain(err)
+	}
+	c.warn(warnings...)
+	return api, nil
+}
