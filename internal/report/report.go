@@ -28,6 +28,7 @@ var formats = []Format{
 	{Name: "text", Write: writeText, Extension: ".txt"},
 	{Name: "json", Write: writeJSON, Extension: ".json"},
 	{Name: "markdown", Write: writeMarkdown, Extension: ".md", FromRoot: true},
+	{Name: "html", Write: writeHTML, Extension: ".html"},
 	{Name: "github", Write: writeGitHub, FromRoot: true},
 	{Name: "gitlab", Write: writeGitLab, FromRoot: true},
 	{Name: "sarif", Write: writeSARIF, Extension: ".sarif", FromRoot: true},

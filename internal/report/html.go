@@ -1,0 +1,195 @@
+package report
+
+import (
+	"crypto/sha256"
+	_ "embed"
+	"encoding/base64"
+	"fmt"
+	"html/template"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/protodiff/protodiff/diff"
+	"github.com/protodiff/protodiff/internal/page"
+	"github.com/protodiff/protodiff/internal/policy"
+)
+
+var (
+	//go:embed html/report.html
+	reportBody string
+	//go:embed html/report.css
+	reportStyle string
+	//go:embed html/report.js
+	reportScript string
+)
+
+// hugeReport is the number of findings above which the harmless ones are one line each, so that
+// the page stays small enough to open.
+const hugeReport = 1000
+
+// A reviewPage is what the HTML report shows.
+type reviewPage struct {
+	*Result
+	Outcome, Compared string
+	Failing           int
+	Statuses          []statusCount
+	// Impact is the worst level on each surface, of the findings that were not let through.
+	Impact   []surfaceLevel
+	Packages []*packageSection
+	Stale    []string
+}
+
+type statusCount struct {
+	Name  string
+	Count int
+}
+
+type surfaceLevel struct {
+	Surface diff.Surface
+	Level   diff.Level
+	Counted bool
+}
+
+type packageSection struct {
+	Name     string
+	Count    int
+	Open     bool
+	Subjects []*subjectSection
+}
+
+// A subjectSection holds the findings of one top-level declaration or file.
+type subjectSection struct {
+	Name  string
+	Cards []card
+}
+
+// A card is one finding.
+type card struct {
+	*policy.Finding
+	ID, Status string
+	// Headline is the message without the package, which stands above it.
+	Headline    string
+	Open, Brief bool
+	// Hurts lists the surfaces on which the change is not safe.
+	Hurts    []surfaceLevel
+	Excerpts []excerpt
+	Reason   string
+}
+
+func writeHTML(w io.Writer, r *Result) error {
+	p := &reviewPage{Result: r, Outcome: "failed", Compared: r.comparedText()}
+	if r.Passed {
+		p.Outcome = "passed"
+	}
+	for i := range r.Unused {
+		p.Stale = append(p.Stale, unusedText(&r.Unused[i]))
+	}
+	p.count()
+	p.arrange()
+	funcs := template.FuncMap{"plain": Plain, "plural": plural, "reaches": reaches, "payload": payloadText}
+	return page.NewLayout(reportBody, reportStyle, reportScript, funcs).Write(w, "API check "+p.Outcome, p)
+}
+
+func (p *reviewPage) count() {
+	var worst diff.Impact
+	counts := map[string]int{}
+	for i := range p.Findings {
+		f := &p.Findings[i]
+		counts[status(f)]++
+		if f.Waiver == nil {
+			worst = worst.Max(f.Impact)
+		}
+		if f.Fails {
+			p.Failing++
+		}
+	}
+	for _, name := range statuses {
+		if counts[name] > 0 {
+			p.Statuses = append(p.Statuses, statusCount{name, counts[name]})
+		}
+	}
+	p.Impact = p.levelsOf(worst)
+}
+
+func (p *reviewPage) levelsOf(impact diff.Impact) []surfaceLevel {
+	var levels []surfaceLevel
+	for _, surface := range diff.Surfaces() {
+		levels = append(levels, surfaceLevel{surface, impact.On(surface), slices.Contains(p.Surfaces, surface)})
+	}
+	return levels
+}
+
+// arrange groups the findings. Each group stands where its worst finding would.
+func (p *reviewPage) arrange() {
+	// Packages are folded once this many findings stand open before them.
+	const openFindings = 200
+	sources := newQuoter(p.Result)
+	packages := map[string]*packageSection{}
+	subjects := map[[2]string]*subjectSection{}
+	ids := map[string]int{}
+	for _, f := range worstFirst(p.Findings) {
+		section := packages[f.Package]
+		if section == nil {
+			section = &packageSection{Name: packageOf(f)}
+			packages[f.Package], p.Packages = section, append(p.Packages, section)
+		}
+		key := [2]string{f.Package, declarationOf(f)}
+		if subjects[key] == nil {
+			subjects[key] = &subjectSection{Name: key[1]}
+			section.Subjects = append(section.Subjects, subjects[key])
+		}
+		c := p.cardOf(f, sources)
+		if ids[c.ID]++; ids[c.ID] > 1 {
+			c.ID = fmt.Sprintf("%s-%d", c.ID, ids[c.ID])
+		}
+		subjects[key].Cards = append(subjects[key].Cards, c)
+		section.Count++
+	}
+	shown := 0
+	for _, section := range p.Packages {
+		section.Open = shown < openFindings
+		shown += section.Count
+	}
+}
+
+func (p *reviewPage) cardOf(f *policy.Finding, sources *quoter) card {
+	// The anchor follows from what identifies the change, so a link holds in the next run's report.
+	sum := sha256.Sum256([]byte(strings.Join([]string{f.Rule, f.Subject, f.From, f.To}, "\x00")))
+	c := card{
+		Finding: f, ID: fmt.Sprintf("change-%x", sum[:5]), Status: status(f), Headline: f.Message,
+		Open: needsAttention(f), Brief: !needsAttention(f) && len(p.Findings) > hugeReport,
+		Hurts: slices.DeleteFunc(p.levelsOf(f.Impact), func(s surfaceLevel) bool { return s.Level == diff.Safe }),
+	}
+	if declarationOf(f) != f.Subject {
+		c.Headline = strings.TrimPrefix(f.Message, f.Package+".")
+	}
+	if f.Waiver != nil {
+		c.Reason = waiverText(f.Waiver)
+	}
+	if !c.Brief {
+		c.Excerpts = sideBySide(f, sources)
+	}
+	return c
+}
+
+// declarationOf names the top-level message, enum or service around a subject. A file or a package stands for itself.
+func declarationOf(f *policy.Finding) string {
+	if f.Subject == f.Package || strings.HasSuffix(place(f).File, f.Subject) {
+		return f.Subject
+	}
+	name, _, _ := strings.Cut(strings.TrimPrefix(f.Subject, f.Package+"."), ".")
+	return name
+}
+
+// payloadText is what travelled: JSON as it is, and the binary encoding in hexadecimal.
+func payloadText(w diff.Witness) string {
+	const width = 240
+	if raw, err := base64.StdEncoding.DecodeString(w.Payload); w.Surface == diff.Wire && err == nil {
+		if len(raw) == 0 {
+			return "no bytes"
+		}
+		return shorten(fmt.Sprintf("% x", raw), width)
+	}
+	return shorten(w.Payload, width)
+}
