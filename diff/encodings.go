@@ -31,7 +31,10 @@ func (m *matching) retype(p fieldPair) finding {
 		f.impact.JSON = min(containerLevel(p.old, p.new, dialect), containerLevel(p.new, p.old, dialect))
 	}
 	if wire || json {
-		f.replaced = append(f.replaced, replacement{namedType(p.old), namedType(p.new), wire, json, true})
+		f.replaced = append(f.replaced, replacement{
+			old: namedType(p.old), new: namedType(p.new), wire: wire, json: json, direct: true,
+			zeroUnsent: !isRepeated(p.old) && !p.old.HasPresence() && !isRepeated(p.new) && !p.new.HasPresence(),
+		})
 	}
 
 	switch {

@@ -1,6 +1,8 @@
 package diff
 
 import (
+	"cmp"
+
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/protodiff/protodiff/internal/schema"
@@ -132,4 +134,22 @@ func (m *matching) jsonKeyLevel(p fieldPair) Level {
 		return Breaking
 	}
 	return levelIf(p.old.Name() != p.new.Name() && (!reads(p.new, p.old.TextName()) || !reads(p.old, p.new.TextName())), Risky)
+}
+
+// keyClash returns the lasting field for which the other revision, which lacks a field, takes its JSON key.
+func (m *matching) keyClash(field fieldDesc, other messageDesc) (fieldDesc, Level) {
+	if m.dialect(field) == schema.Kubernetes {
+		return nil, Safe
+	}
+	for i, key := range []string{field.JSONName(), field.TextName()} {
+		rival := cmp.Or(other.Fields().ByJSONName(key), other.Fields().ByTextName(key))
+		if rival == nil {
+			continue
+		}
+		// A rival that changed its own key has been reported.
+		if twin := fieldIn(field.ContainingMessage(), rival); twin == nil || twin.JSONName() == rival.JSONName() {
+			return rival, Breaking - levelIf(i > 0, Risky)
+		}
+	}
+	return nil, Safe
 }

@@ -87,20 +87,21 @@ func (r *renamer) lookalikes(nature string) (candidates []candidate) {
 		pkg  fullName
 		name string
 	}
+	olds := slices.DeleteFunc(r.unvouched(), func(old descriptor) bool { return noun(old) != nature })
+	wanted := map[fullName]bool{}
+	for _, old := range olds {
+		wanted[r.packageSuccessor(packageOf(old))] = true
+	}
 	holders := map[member][]descriptor{}
 	for _, d := range r.fresh {
-		if r.openNew[d.FullName()] && noun(d) == nature {
+		if wanted[packageOf(d)] && r.openNew[d.FullName()] && noun(d) == nature {
 			for _, name := range memberNames(d) {
 				key := member{packageOf(d), name}
 				holders[key] = append(holders[key], d)
 			}
 		}
 	}
-	used := r.stillUsed()
-	for _, old := range r.gone {
-		if !r.openOld[old.FullName()] || noun(old) != nature || used[old.FullName()] || r.insideOpen(old) && nature != "message" {
-			continue
-		}
+	for _, old := range olds {
 		seen := map[fullName]bool{}
 		for _, name := range memberNames(old) {
 			rivals := holders[member{r.packageSuccessor(packageOf(old)), name}]
@@ -127,7 +128,7 @@ func (r *renamer) lookalike(old, d descriptor) (score float64, ok bool) {
 	}
 	// One shared name could be chance, unless it is all there is and the place is the same.
 	samePlace := old.ParentFile().Path() == d.ParentFile().Path() && old.FullName().Parent() == d.FullName().Parent()
-	return o.ofBoth(), o.ofBoth() >= strongOverlap && (o.shared > 1 || samePlace && o.ofBoth() == 1) && !r.insideOpen(old)
+	return o.ofBoth(), o.ofBoth() >= strongOverlap && (o.shared > 1 || samePlace && o.ofBoth() == 1)
 }
 
 // insideOpen reports whether the message around a declaration is gone too, and so far for good.
@@ -135,56 +136,60 @@ func (r *renamer) insideOpen(old descriptor) bool {
 	return !isTopLevel(old) && r.openOld[old.Parent().FullName()]
 }
 
-// stillUsed returns the unpaired old types that an rpc or a surviving message leads to. Had they
-// been renamed, that use would have shown it.
-func (r *renamer) stillUsed() map[fullName]bool {
-	used := map[fullName]bool{}
-	if len(r.openOld) == 0 || len(r.openNew) == 0 {
-		return used
+// markUsed notes that an old type, if unpaired, is used by something that leads to it, and so are those that it uses.
+func (r *renamer) markUsed(d descriptor) {
+	if d == nil || !r.openOld[d.FullName()] || r.used[d.FullName()] {
+		return
 	}
-	var mark func(d descriptor)
-	markFields := func(message messageDesc) {
+	r.used[d.FullName()] = true
+	if message, ok := d.(messageDesc); ok {
 		for field := range each(message.Fields()) {
-			mark(namedType(field))
+			r.markUsed(namedType(field))
 		}
 	}
-	mark = func(d descriptor) {
-		if d != nil && r.openOld[d.FullName()] && !used[d.FullName()] {
-			used[d.FullName()] = true
-			if message, ok := d.(messageDesc); ok {
-				markFields(message)
-			}
+}
+
+func (r *renamer) markCarried(service serviceDesc) {
+	for rpc := range each(service.Methods()) {
+		for _, carried := range r.old.carriedBy(rpc) {
+			r.markUsed(carried.message)
 		}
 	}
-	for _, file := range r.old.own {
-		if r.shared(file) {
+}
+
+// unvouched returns the unpaired old declarations for which likeness is the only evidence to be
+// had. A type that is used is not among them: had it been renamed, that use would have shown it.
+func (r *renamer) unvouched() (all []descriptor) {
+	for _, old := range r.gone {
+		if r.openOld[old.FullName()] && !r.used[old.FullName()] && !r.insideOpen(old) && r.packageLivesOn(old) {
+			all = append(all, old)
+		}
+	}
+	return all
+}
+
+func (r *renamer) packageLivesOn(old descriptor) bool {
+	return len(r.new.packages[r.packageSuccessor(packageOf(old))]) > 0
+}
+
+// emptiedScopes proposes the messages whose nested declarations went to one new message.
+func (r *renamer) emptiedScopes() (candidates []candidate) {
+	for _, old := range r.gone {
+		d := r.renamed[old.FullName()]
+		if d == nil || isTopLevel(old) || isTopLevel(d) || !r.linkable(old.Parent(), d.Parent()) {
 			continue
 		}
-		walk(file, func(d descriptor) {
-			switch d := d.(type) {
-			case messageDesc:
-				if !r.openOld[d.FullName()] {
-					markFields(d)
-				}
-			case serviceDesc:
-				for rpc := range each(d.Methods()) {
-					for _, carried := range r.old.carriedBy(rpc) {
-						mark(carried.message)
-					}
-				}
-			}
-		})
+		if o := r.overlap(old.Parent(), d.Parent(), 0); o.ofBoth() >= strongOverlap {
+			candidates = append(candidates, candidate{old.Parent(), d.Parent(), o.ofBoth()})
+		}
 	}
-	return used
+	return candidates
 }
 
 // movedNamesakes proposes the declarations that keep their short name and members in another scope.
 func (r *renamer) movedNamesakes() (candidates []candidate) {
-	fresh, used := r.freshByName(), r.stillUsed()
-	for _, old := range r.gone {
-		if !r.openOld[old.FullName()] || used[old.FullName()] || r.insideOpen(old) {
-			continue
-		}
+	fresh := r.freshByName()
+	for _, old := range r.unvouched() {
 		for _, d := range fresh[old.Name()] {
 			if !r.linkable(old, d) {
 				continue
@@ -192,7 +197,7 @@ func (r *renamer) movedNamesakes() (candidates []candidate) {
 			o, from, to := r.overlap(old, d, maxLikenessDepth), packageOf(old), packageOf(d)
 			// Versions of an API are copies of each other, and so are many helpers of unrelated APIs.
 			near := r.packageSuccessor(from) == to ||
-				o.shared > 0 && !areVersions(from, to) && len(r.new.packages[from]) > 0 && (o.ofBoth() == 1 || o.shared > 2)
+				o.shared > 0 && !areVersions(from, to) && (o.ofBoth() == 1 || o.shared > 2)
 			if near && o.ofBoth() >= strongOverlap && (o.shared > 0 || isTopLevel(old) != isTopLevel(d)) && !r.insideFresh(d) {
 				candidates = append(candidates, candidate{old, d, o.ofBoth()})
 			}

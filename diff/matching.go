@@ -106,7 +106,10 @@ func (m *matching) predecessor(d descriptor) descriptor {
 	if old := m.origins[d.FullName()]; old != nil || d.IsPlaceholder() {
 		return old
 	}
-	return m.old.namesake(d)
+	if old := m.old.namesake(d); old != nil && m.renamed[old.FullName()] == nil {
+		return old
+	}
+	return nil
 }
 
 // fileSuccessor returns what an old file became, or nil.

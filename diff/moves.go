@@ -22,6 +22,9 @@ func (m *matching) packageSuccessor(name fullName) fullName {
 	return name
 }
 
+// maxPackagesTried keeps the search near-linear.
+const maxPackagesTried = 4
+
 // A packageMove is a possible rename of a package, with the number of declarations that speak for it.
 type packageMove struct {
 	from, to fullName
@@ -49,20 +52,26 @@ func (r *renamer) findRenamedPackages() {
 			versionsBorn[family(name)]++
 		}
 	}
-	taken := map[fullName]bool{}
+	taken, tries := map[fullName]bool{}, map[fullName]int{}
 	for _, move := range r.packageMoves(vanished) {
-		if _, done := r.movedPackages[move.from]; done || taken[move.to] {
+		if _, done := r.movedPackages[move.from]; done || taken[move.to] || tries[move.from] == maxPackagesTried {
 			continue
 		}
-		o, inPlace := r.packageOverlap(move.from, move.to)
-		plausible := o.ofOld() >= 0.5 && (o.ofBoth() >= 0.5 || !born[move.to])
-		if areVersions(move.from, move.to) {
-			// Dropping one version and publishing another is the daily life of an API. It is a
-			// rename only if one replaces the other name for name.
-			lone := versionsGone[family(move.from)] == 1 && versionsBorn[family(move.to)] == 1
-			plausible = born[move.to] && lone && o.ofBoth() == 1 && r.sameMemberNames(move.from, move.to)
+		tries[move.from]++
+		// Dropping one version and publishing another is the daily life of an API. It is a
+		// rename only if one replaces the other name for name.
+		lone := born[move.to] && versionsGone[family(move.from)] == 1 && versionsBorn[family(move.to)] == 1
+		var plausible bool
+		switch {
+		case r.movedInPlace(move.from, move.to):
+			plausible = true
+		case areVersions(move.from, move.to):
+			plausible = lone && r.packageOverlap(move.from, move.to).ofBoth() == 1 && r.sameMemberNames(move.from, move.to)
+		default:
+			o := r.packageOverlap(move.from, move.to)
+			plausible = o.ofOld() >= 0.5 && (o.ofBoth() >= 0.5 || !born[move.to])
 		}
-		if inPlace || plausible {
+		if plausible {
 			r.movedPackages[move.from], taken[move.to] = move.to, born[move.to]
 			for _, old := range topLevel(r.old.packages[move.from]) {
 				r.link(old, r.new.top[move.to.Append(old.Name())])
@@ -102,17 +111,21 @@ func (r *renamer) packageMoves(vanished map[fullName]bool) []packageMove {
 	return moves
 }
 
-// packageOverlap also reports whether every file stayed at its path, which settles the matter.
-func (r *renamer) packageOverlap(from, to fullName) (o overlap, inPlace bool) {
+func (r *renamer) packageOverlap(from, to fullName) overlap {
 	olds := topLevel(r.old.packages[from])
-	o = overlap{old: len(olds), new: len(topLevel(r.new.packages[to]))}
+	o := overlap{old: len(olds), new: len(topLevel(r.new.packages[to]))}
 	for _, old := range olds {
 		d := r.new.top[to.Append(old.Name())]
 		if d != nil && (r.renamed[old.FullName()] == d || r.linkable(old, d) && r.overlap(old, d, 0).ofOld() >= 0.5) {
 			o.shared++
 		}
 	}
-	return o, !slices.ContainsFunc(r.old.packages[from], func(old fileDesc) bool {
+	return o
+}
+
+// movedInPlace reports whether every file of a package stayed at its path under another.
+func (r *renamer) movedInPlace(from, to fullName) bool {
+	return !slices.ContainsFunc(r.old.packages[from], func(old fileDesc) bool {
 		file := r.new.files[old.Path()]
 		return file == nil || file.Package() != to
 	})

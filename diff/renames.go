@@ -14,8 +14,12 @@ type renamer struct {
 	gone, fresh []descriptor
 	// open holds those of them that are not paired yet.
 	openOld, openNew map[fullName]bool
+	// used holds the unpaired old types that an rpc or a paired message leads to.
+	used map[fullName]bool
 	// unread are pairs whose uses of other types are still to be read.
 	unread []anyPair
+	// services are the pairs of services that were read.
+	services []anyPair
 }
 
 // A candidate is a possible rename, with a score from 0 to 1.
@@ -25,21 +29,28 @@ type candidate struct {
 }
 
 func (m *matching) findRenames() {
-	r := &renamer{matching: m, openOld: map[fullName]bool{}, openNew: map[fullName]bool{}}
+	r := &renamer{matching: m, openOld: map[fullName]bool{}, openNew: map[fullName]bool{}, used: map[fullName]bool{}}
 	r.gone = r.unmatched(m.old, m.new, r.openOld, func(old, d descriptor) { r.unread = append(r.unread, anyPair{old: old, new: d}) })
 	r.fresh = r.unmatched(m.new, m.old, r.openNew, func(_, _ descriptor) {})
 
 	r.findRenamedPackages()
 	r.linkBest(r.lookalikes("service"))
-	services := r.followUses()
+	for _, old := range r.gone {
+		if service, ok := old.(serviceDesc); ok && r.packageLivesOn(old) {
+			r.markCarried(service)
+		}
+	}
+	// The strongest evidence goes first, and each rename may give away more.
+	r.followUses()
+	r.linkBest(r.emptiedScopes())
 	r.linkBest(r.movedNamesakes())
 	r.followUses()
 	r.linkBest(r.lookalikes("message"))
 	r.followUses()
 	r.linkBest(r.lookalikes("enum"))
 	r.findRenamedExtensions()
-	// An rpc can be known by its types only now, and gives away further types in turn.
-	for _, p := range services {
+	// An rpc can be known by its types only now.
+	for _, p := range r.services {
 		r.findRenamedRPCs(p.old.(serviceDesc), p.new.(serviceDesc), r.sameSignature)
 	}
 }
@@ -98,11 +109,17 @@ func (r *renamer) linkBest(candidates []candidate) {
 }
 
 // followUses pairs a type that is gone with the new type that took its place in a field or an rpc,
-// if they are alike. It returns the pairs of services that it passed.
-func (r *renamer) followUses() (services []anyPair) {
+// if they are alike.
+func (r *renamer) followUses() {
 	for len(r.unread) > 0 {
 		var candidates []candidate
 		consider := func(old, d descriptor) {
+			if old == nil || d == nil || !r.openNew[d.FullName()] {
+				return
+			}
+			if r.lostItsName(old, d) {
+				r.openOld[old.FullName()] = true
+			}
 			if r.linkable(old, d) {
 				if overlap := r.overlap(old, d, 0); overlap.ofOld() >= 0.5 {
 					candidates = append(candidates, candidate{old, d, overlap.ofBoth()})
@@ -115,7 +132,8 @@ func (r *renamer) followUses() (services []anyPair) {
 			switch old := p.old.(type) {
 			case messageDesc:
 				for field := range each(old.Fields()) {
-					if used := namedType(field); used != nil && r.openOld[used.FullName()] {
+					if used := namedType(field); used != nil {
+						r.markUsed(used)
 						if match := fieldIn(p.new.(messageDesc), field); match != nil {
 							consider(used, namedType(match))
 						}
@@ -124,13 +142,26 @@ func (r *renamer) followUses() (services []anyPair) {
 			case fieldDesc:
 				consider(namedType(old), namedType(p.new.(fieldDesc)))
 			case serviceDesc:
-				services = append(services, p)
+				r.services = append(r.services, p)
+				r.markCarried(old)
 				r.followService(old, p.new.(serviceDesc), consider)
 			}
 		}
 		r.linkBest(candidates)
 	}
-	return services
+}
+
+// lostItsName reports whether an old message lives on whole as d, while a wholly different one took its name.
+func (r *renamer) lostItsName(old, d descriptor) bool {
+	if noun(old) != "message" || noun(d) != "message" || old.IsPlaceholder() || !r.old.owns(old) || r.renamed[old.FullName()] != nil {
+		return false
+	}
+	namesake := r.new.namesake(old)
+	if namesake == nil {
+		return false
+	}
+	o := r.overlap(old, d, 0)
+	return o.shared > 0 && o.ofBoth() == 1 && r.overlap(old, namesake, 0).shared == 0
 }
 
 func (r *renamer) followService(old, service serviceDesc, consider func(old, d descriptor)) {

@@ -3,8 +3,10 @@ package diff
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"regexp"
 	"slices"
+	"strings"
 
 	"google.golang.org/genproto/googleapis/api/annotations"
 
@@ -111,4 +113,61 @@ func resourceDifferences(from, to *resource, old, d descriptor) []difference {
 		difference{from: spell("singular", from.GetSingular()), to: spell("singular", to.GetSingular())},
 		difference{from: spell("plural", from.GetPlural()), to: spell("plural", to.GetPlural())},
 	)
+}
+
+func referenceOf(field fieldDesc) *annotations.ResourceReference {
+	return schema.Option[*annotations.ResourceReference](field, annotations.E_ResourceReference)
+}
+
+func referenceText(field fieldDesc) string {
+	switch reference := referenceOf(field); {
+	case reference.GetType() != "":
+		return fmt.Sprintf("type: %q", reference.GetType())
+	case reference.GetChildType() != "":
+		return fmt.Sprintf("child_type: %q", reference.GetChildType())
+	default:
+		return ""
+	}
+}
+
+func (m *matching) referenceLevel(old, field fieldDesc) Level {
+	from, to := referenceOf(old), referenceOf(field)
+	switch {
+	case referenceText(old) == "" || to.GetType() == "*":
+		return Safe
+	case referenceText(field) == "" || from.GetType() != "" && to.GetType() != "":
+		return Breaking
+	}
+	// A type and a child type are often two ways to name the same parent.
+	oldShapes, newShapes := m.old.referredShapes(old), m.new.referredShapes(field)
+	if oldShapes == nil || newShapes == nil {
+		return Risky
+	}
+	return levelIf(len(missingFrom(newShapes, oldShapes)) > 0, Breaking)
+}
+
+// commonResources are those that every Google API may refer to without defining them.
+var commonResources = map[string]string{
+	"cloudresourcemanager.googleapis.com/Project":      "projects/*",
+	"cloudresourcemanager.googleapis.com/Folder":       "folders/*",
+	"cloudresourcemanager.googleapis.com/Organization": "organizations/*",
+	"cloudbilling.googleapis.com/BillingAccount":       "billingAccounts/*",
+	"locations.googleapis.com/Location":                "projects/*/locations/*",
+}
+
+// referredShapes returns the names that a field's reference allows, or nil if its package does not tell.
+func (r *revision) referredShapes(field fieldDesc) []string {
+	reference := referenceOf(field)
+	name := cmp.Or(reference.GetType(), reference.GetChildType())
+	shapes := patternShapes(r.resourceIn(packageOf(field), name))
+	if common, ok := commonResources[name]; ok {
+		shapes = []string{common}
+	}
+	if reference.GetType() == "" {
+		for i, shape := range shapes {
+			// A singleton has no ID after its collection.
+			shapes[i] = path.Dir(strings.TrimSuffix(shape, "/*"))
+		}
+	}
+	return shapes
 }

@@ -17,7 +17,8 @@ type Rule struct {
 	Summary string
 	// Reason says who suffers, and when.
 	Reason string
-	// Example is an edit that the rule finds. Its lines start with "-", "+" or a space.
+	// Example is an edit that the rule finds. Its lines start with "-", "+" or a space,
+	// and the last is a comment with the verdict.
 	Example string
 }
 
@@ -42,10 +43,16 @@ func Rules() []Rule {
 
 func exampleOf(id string) string {
 	fixture, _ := examples.ReadFile("examples/" + id + ".txtar")
-	files := slices.DeleteFunc(txtar.Parse(fixture).Files, func(f txtar.File) bool { return !strings.HasSuffix(f.Name, ".proto") })
+	files := txtar.Parse(fixture).Files
 	var example strings.Builder
 	for _, file := range files {
-		if len(files) > 1 || file.Name != "shop.proto" {
+		if file.Name == "want" {
+			_, verdict, _ := strings.Cut("\n"+string(file.Data), "\n"+id+" ")
+			verdict, _, _ = strings.Cut(verdict, "\n")
+			example.WriteString(" // Verdict: " + strings.NewReplacer("=", " ", " ", ", ").Replace(verdict) + "\n")
+			continue
+		}
+		if len(files) > 2 {
 			example.WriteString(" // " + file.Name + "\n")
 		}
 		example.Write(file.Data)

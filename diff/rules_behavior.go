@@ -1,7 +1,6 @@
 package diff
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -38,19 +37,14 @@ var behaviorRules = table[descriptor, descriptor]{
 	{
 		id:      "resource-reference-changed",
 		summary: "A field has another `google.api.resource_reference`.",
-		reason:  "Names of the old type may be refused, and client libraries lose their typed overloads. Adding a reference is safe.",
-		check: withOptions(func(_ *matching, old, field fieldDesc) []finding {
+		reason:  "Names of the old type may be refused, and client libraries lose their typed overloads. Adding a reference is safe, and so is one that names the same patterns another way.",
+		check: withOptions(func(m *matching, old, field fieldDesc) []finding {
 			from, to := referenceText(old), referenceText(field)
 			if from == to {
 				return nil
 			}
-			level := levelIf(from != "" && !strings.HasSuffix(to, `"*"`), Breaking)
-			if fromKind, _, _ := strings.Cut(from, ":"); to != "" && !strings.HasPrefix(to, fromKind) {
-				// A type and a child type are often two ways to name the same parent.
-				level = min(level, Risky)
-			}
 			return []finding{{
-				from: from, to: to, what: changed("the resource reference", from, to), impact: Impact{Behavior: level},
+				from: from, to: to, what: changed("the resource reference", from, to), impact: Impact{Behavior: m.referenceLevel(old, field)},
 				advice: "Keep `" + from + "`, and add another field for other resources.",
 			}}
 		}),
@@ -168,18 +162,6 @@ func behaviorLevel(from, to schema.Behavior) Level {
 		return Risky
 	default:
 		return Safe
-	}
-}
-
-func referenceText(field fieldDesc) string {
-	reference := schema.Option[*annotations.ResourceReference](field, annotations.E_ResourceReference)
-	switch {
-	case reference.GetType() != "":
-		return fmt.Sprintf("type: %q", reference.GetType())
-	case reference.GetChildType() != "":
-		return fmt.Sprintf("child_type: %q", reference.GetChildType())
-	default:
-		return ""
 	}
 }
 

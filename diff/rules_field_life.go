@@ -14,12 +14,17 @@ var fieldLifeRules = table[fieldDesc, messageDesc]{
 	{
 		id: "field-added", on: added,
 		summary: "A field is new.",
-		reason:  "Old readers ignore it, and old writers leave it unset.",
+		reason:  "Old readers ignore it, unless its JSON key is another spelling of an old field. Old writers leave it unset.",
 		check: func(m *matching, p fieldPair) []finding {
 			if m.demandFor(p.new) != "" || reuseOf(p.oldIn, p.new.Name(), int64(p.new.Number())).impact.Worst() > Safe {
 				return nil
 			}
-			return []finding{{to: declarationText(p.new), what: "is a new field: " + declarationText(p.new)}}
+			f := finding{to: declarationText(p.new), what: "is a new field: " + declarationText(p.new), inURL: new(Safe)}
+			if rival, level := m.keyClash(p.new, p.oldIn); rival != nil {
+				f.what += fmt.Sprintf(", whose JSON key old readers take for %s", rival.Name())
+				f.impact.JSON, f.advice = level, fmt.Sprintf("Give it a name and a JSON name that %s does not answer to.", rival.Name())
+			}
+			return []finding{f}
 		},
 	},
 	{
@@ -52,9 +57,13 @@ var fieldLifeRules = table[fieldDesc, messageDesc]{
 		summary: "A field is gone.",
 		reason: "Code that uses it stops compiling. Unless its number (wire) and its name (json) are reserved, a later field can " +
 			"take them and misread old data. A required field can never go: old readers refuse messages without it.",
-		check: func(_ *matching, p fieldPair) []finding {
+		check: func(m *matching, p fieldPair) []finding {
 			f := retirement(p.newIn, p.old.Name(), int64(p.old.Number()))
 			f.from, f.keyOnly, f.inURL = declarationText(p.old), true, new(Breaking)
+			if rival, level := m.keyClash(p.old, p.newIn); rival != nil {
+				f.what += fmt.Sprintf(", and new readers take its JSON key for %s", rival.Name())
+				f.impact.JSON = max(f.impact.JSON, level)
+			}
 			if isRequired(p.old) {
 				f.impact.Wire, f.impact.JSON, f.probe.omit = Breaking, Breaking, true
 				f.what, f.advice = "was removed, though old readers require it", "Keep the field, and go on setting it."

@@ -13,6 +13,8 @@ type replacement struct {
 	wire, json bool
 	// direct says that they are the types of the field's values, so that a witness can enter them.
 	direct bool
+	// zeroUnsent says that the field has no presence, so that it never carries an enum's zero.
+	zeroUnsent bool
 }
 
 // An innerFinding is a difference between replaced types.
@@ -55,7 +57,7 @@ func (c *comparison) lookInside(f *finding) {
 				}
 			}
 			// Another type has another past, so it need not reserve what this one did.
-			if inner.rule == reservationRemoved {
+			if inner.rule == reservationRemoved || v.zeroUnsent && keepsZero(inner.at) {
 				continue
 			}
 			inner.impact = Impact{Wire: levelIf(v.wire, inner.impact.Wire), JSON: levelIf(v.json, inner.impact.JSON), Behavior: inner.impact.Behavior}
@@ -67,6 +69,12 @@ func (c *comparison) lookInside(f *finding) {
 	}
 	slices.SortStableFunc(f.inside, func(a, b innerFinding) int { return b.impact.weight() - a.impact.weight() })
 	f.what += describeInside(f)
+}
+
+func keepsZero(p anyPair) bool {
+	old, _ := p.old.(valueDesc)
+	value, _ := p.new.(valueDesc)
+	return old != nil && value != nil && old.Number() == 0 && value.Number() == 0
 }
 
 // weight puts harm to data before harm to behavior.

@@ -79,10 +79,21 @@ func opaqueDifference(from, to []string) difference {
 	}
 	lost, gained := missingFrom(spell(to), spell(from)), missingFrom(spell(from), spell(to))
 	d := difference{from: joinTexts(lost...), to: joinTexts(gained...)}
+	var oldWindow, window float64
+	if scansWindow(d.from, &oldWindow) && scansWindow(d.to, &window) && len(lost)+len(gained) == 2 {
+		d.level = levelIf(window < oldWindow, Breaking)
+		return d
+	}
 	if len(gained) > 0 {
 		d.level = Breaking - levelIf(len(lost) > 0, Risky)
 	}
 	return d
+}
+
+// scansWindow reads the seconds of a timestamp's "within" rule.
+func scansWindow(rule string, seconds *float64) bool {
+	_, err := fmt.Sscanf(rule, "`|this - now| <= %fs`", seconds)
+	return err == nil
 }
 
 // withoutLayout folds the white space of an expression, unless a string in it may be affected.

@@ -24,6 +24,7 @@ func commands() []command {
 		docsCommand(),
 		historyCommand(),
 		initCommand(),
+		rulesCommand(),
 		completionCommand(),
 		versionCommand(),
 		helpCommand(),

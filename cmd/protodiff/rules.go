@@ -1,0 +1,67 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"text/tabwriter"
+
+	"github.com/spf13/pflag"
+
+	"github.com/protodiff/protodiff/diff"
+	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/suggest"
+)
+
+func rulesCommand() command {
+	return command{
+		name:     "rules",
+		args:     "[ID]",
+		summary:  "List the rules, or explain one",
+		about:    "With an ID, it tells who suffers from that change and shows an example.",
+		examples: []string{"protodiff rules", "protodiff rules field-number-changed"},
+		setup: func(*pflag.FlagSet) action {
+			return func(_ context.Context, c *console, args []string) error {
+				rules := sortedRules()
+				if len(args) == 0 {
+					return c.print(listRules(rules))
+				}
+				if i := slices.IndexFunc(rules, func(rule diff.Rule) bool { return rule.ID == args[0] }); i >= 0 {
+					return c.print(explainRule(rules[i]))
+				}
+				if id := suggest.Closest(args[0], policy.RuleIDs()); id != "" {
+					return fmt.Errorf("unknown rule %q; did you mean %s?", args[0], id)
+				}
+				return fmt.Errorf("unknown rule %q; run 'protodiff rules' for the list", args[0])
+			}
+		},
+	}
+}
+
+func sortedRules() []diff.Rule {
+	return slices.SortedFunc(slices.Values(policy.Rules()), func(a, b diff.Rule) int { return strings.Compare(a.ID, b.ID) })
+}
+
+func listRules(rules []diff.Rule) []byte {
+	var out bytes.Buffer
+	table := tabwriter.NewWriter(&out, 0, 0, 2, ' ', 0)
+	for _, rule := range rules {
+		fmt.Fprintf(table, "%s\t%s\n", rule.ID, rule.Summary)
+	}
+	table.Flush()
+	out.WriteString("\nRun 'protodiff rules ID' for a rule's reason and an example.\n")
+	return out.Bytes()
+}
+
+func explainRule(rule diff.Rule) []byte {
+	out := fmt.Appendf(nil, "%s\n\n%s\n\n%s\n", rule.ID, rule.Summary, rule.Reason)
+	if rule.Example != "" {
+		out = append(out, "\nExample:\n"...)
+	}
+	for line := range strings.Lines(rule.Example) {
+		out = append(out, "  "+line...)
+	}
+	return out
+}
