@@ -77,7 +77,8 @@ func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	if from.input == "" {
+	unborn := from.input == ""
+	if unborn {
 		if from.input, err = os.MkdirTemp("", "protodiff-empty-"); err != nil {
 			return nil, err
 		}
@@ -88,7 +89,7 @@ func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, erro
 	if err != nil {
 		return nil, err
 	}
-	if f.history {
+	if f.history && !unborn {
 		reuses, err := src.standingReuses(ctx, from.Commit)
 		if err != nil {
 			return nil, err

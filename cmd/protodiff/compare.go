@@ -46,9 +46,9 @@ func (g *gateFlags) apply(s *source) {
 // A comparison is what differs between two revisions, before any policy.
 type comparison struct {
 	oldInput, newInput string
-	before, after    *load.Schema
-	changes          []diff.Change
-	warnings         []string
+	before, after      *load.Schema
+	changes            []diff.Change
+	warnings           []string
 }
 
 // compare loads and compares two inputs with the source's settings, and prints the warnings.

@@ -93,8 +93,12 @@ func (s *source) standingReuses(ctx context.Context, baseCommit string) ([]diff.
 		}
 	}
 	marks, err := s.series(ctx, history.Selection{Tags: s.config.History.Tags, Since: s.config.History.Since, Until: baseCommit})
-	if err != nil || len(marks) == 0 {
+	if err != nil {
 		return nil, err
+	}
+	if len(marks) == 0 {
+		s.console.warn("--history found no earlier release with .proto files in " + s.input)
+		return nil, nil
 	}
 	if marks[len(marks)-1].Commit != baseCommit {
 		marks = append(marks, git.Mark{Name: git.Abbreviate(baseCommit), Commit: baseCommit})

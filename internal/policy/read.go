@@ -115,7 +115,7 @@ func parseYAML(path string, data []byte) (string, *yaml.Node, error) {
 		case errors.Is(err, io.EOF):
 			return clean, root, nil
 		case err != nil:
-			return "", nil, yamlError(path, err)
+			return "", nil, fmt.Errorf("%w%s", yamlError(path, err), likelyCause(clean))
 		case len(document.Content) == 0 || isNull(document.Content[0]):
 		case root != nil:
 			return "", nil, fmt.Errorf("%s:%d: a second YAML document starts here; put all settings in one", path, document.Line)
@@ -132,6 +132,21 @@ func yamlError(path string, err error) error {
 		return fmt.Errorf("%s:%d: %s", path, cause.Mark.Line, cause.Message)
 	}
 	return fmt.Errorf("%s: %w", path, err)
+}
+
+// likelyCause points at a character that YAML refuses and that a reader cannot see or would not suspect.
+func likelyCause(clean string) string {
+	for i, line := range strings.Split(clean, "\n") {
+		switch content, _, _ := strings.Cut(line, "#"); {
+		case strings.HasPrefix(strings.TrimLeft(content, " "), "\t"):
+			return fmt.Sprintf("; line %d is indented with a tab, and YAML takes only spaces", i+1)
+		case strings.Contains(content, "\u00a0"):
+			return fmt.Sprintf("; line %d has a no-break space, which YAML does not take for a space", i+1)
+		case strings.HasPrefix(content, "```"):
+			return fmt.Sprintf("; line %d is a Markdown fence, so delete it", i+1)
+		}
+	}
+	return ""
 }
 
 func isNull(node *yaml.Node) bool { return node.Kind == yaml.ScalarNode && node.ShortTag() == "!!null" }

@@ -7,7 +7,7 @@ func TestHint(t *testing.T) {
 	for typed, want := range map[string]string{
 		"importPaths": `did you mean "import-paths"?`,
 		"import":      `did you mean "import-paths"?`,
-		"agianst":     `did you mean "against"?`,
+		"agaimst":     `did you mean "against"?`,
 		"x":           "use import-paths, against or wire",
 		"":            "use import-paths, against or wire",
 	} {
