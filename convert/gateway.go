@@ -157,7 +157,7 @@ func (a *api) applyGatewayOperation(operation *openapi3.Operation, rpc protorefl
 	}
 
 	for _, header := range option.GetParameters().GetHeaders() {
-		value := formatted(typeString, header.GetFormat())
+		value := formatted(header.GetFormat())
 		if header.GetType() != gateway.HeaderParameter_UNKNOWN {
 			value.Type = types{strings.ToLower(header.GetType().String())}
 		}

@@ -183,7 +183,7 @@ func plainInteger(t integerType, allowed []pattern.Interval, rules schema.Rules)
 }
 
 func plainQuotedInteger(t integerType, allowed []pattern.Interval, rules schema.Rules) described {
-	n := formatted(typeString, t.name)
+	n := formatted(t.name)
 	switch {
 	case len(allowed) == 0:
 		n.Not = &node{}

@@ -172,8 +172,9 @@ func (w *walker) addGroup(object *node, group exclusiveGroup) (note string) {
 		if group.required {
 			amount = "exactly"
 		}
-		names := mapSlice(group.fields, func(f protoreflect.FieldDescriptor) string { return code(w.keyOf(f)) })
-		return fmt.Sprintf("Set %s one of %s.", amount, joinWords(names, "and"))
+		keys := mapSlice(group.fields, w.keyOf)
+		object.ProtoExclusive = append(object.ProtoExclusive, exclusion{keys, group.required})
+		return fmt.Sprintf("Set %s one of %s.", amount, joinWords(mapSlice(keys, code), "and"))
 	}
 	choices := mapSlice(group.fields, w.isSet)
 	if !group.required {

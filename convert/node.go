@@ -62,17 +62,24 @@ type node struct {
 	PatchMergeKey string   `key:"x-kubernetes-patch-merge-key"`
 	PatchStrategy string   `key:"x-kubernetes-patch-strategy"`
 
-	ProtoName     string      `key:"x-protobuf-name"`
-	ProtoPackage  string      `key:"x-protobuf-package"`
-	ProtoNumber   int32       `key:"x-protobuf-number"`
-	ProtoType     string      `key:"x-protobuf-type"`
-	ProtoOneof    string      `key:"x-protobuf-oneof"`
-	ProtoBehavior []string    `key:"x-protobuf-behavior"`
-	ProtoOmits    []string    `key:"x-protobuf-omits"`
-	ProtoComment  *string     `key:"x-protobuf-comment"`
-	ProtoValues   []enumValue `key:"x-protobuf-values"`
+	ProtoName      string      `key:"x-protobuf-name"`
+	ProtoPackage   string      `key:"x-protobuf-package"`
+	ProtoNumber    int32       `key:"x-protobuf-number"`
+	ProtoType      string      `key:"x-protobuf-type"`
+	ProtoOneof     string      `key:"x-protobuf-oneof"`
+	ProtoBehavior  []string    `key:"x-protobuf-behavior"`
+	ProtoOmits     []string    `key:"x-protobuf-omits"`
+	ProtoExclusive []exclusion `key:"x-protobuf-exclusive"`
+	ProtoComment   *string     `key:"x-protobuf-comment"`
+	ProtoValues    []enumValue `key:"x-protobuf-values"`
 
 	Definitions members `key:"$defs"`
+}
+
+// An exclusion allows at most one of some properties, or if it is required, exactly one.
+type exclusion struct {
+	Properties []string `key:"properties"`
+	Required   bool     `key:"required"`
 }
 
 type enumValue struct {
@@ -117,15 +124,13 @@ func (ms members) MarshalYAML() (any, error) {
 
 func typed(name string) *node { return &node{Type: types{name}} }
 
-func formatted(name, format string) *node { return &node{Type: types{name}, Format: format} }
+func formatted(format string) *node { return &node{Type: types{typeString}, Format: format} }
 
 func matching(expression string) *node { return &node{Type: types{typeString}, Pattern: expression} }
 
 func not(n *node) *node { return &node{Not: n} }
 
 func nothing() *node { return not(&node{}) }
-
-func (n *node) is(name string) bool { return len(n.Type) == 1 && n.Type[0] == name }
 
 // either allows what any of the alternatives does. Nil ones are left out.
 func either(alternatives ...*node) *node {

@@ -62,12 +62,12 @@ var keyOrder = tree.KeyOrder{
 // An api is an OpenAPI document in the making.
 type api struct {
 	*walker
-	opts  OpenAPIOptions
-	files []protoreflect.FileDescriptor
-	base  tree.Object
-	doc   *openapi3.T
+	opts OpenAPIOptions
+	base tree.Object
+	doc  *openapi3.T
 
 	paths        map[string]*path // by shape
+	tags         map[string]*openapi3.Tag
 	operationIDs map[string]bool
 	status       protoreflect.Descriptor
 	types        map[protoreflect.FullName]protoreflect.Descriptor // filled on first use
@@ -111,12 +111,12 @@ func checkServers(urls []string) error {
 func newAPI(files []protoreflect.FileDescriptor, opts OpenAPIOptions) *api {
 	a := &api{
 		walker: &walker{style: openAPI31, dialect: opts.Dialect, protoNames: opts.ProtoNames},
-		opts:   opts, files: files,
+		opts:   opts,
 		doc: &openapi3.T{
 			OpenAPI: "3.1.0", Info: &openapi3.Info{}, Paths: openapi3.NewPaths(),
 			Components: &openapi3.Components{SecuritySchemes: openapi3.SecuritySchemes{}},
 		},
-		paths: map[string]*path{}, operationIDs: map[string]bool{},
+		paths: map[string]*path{}, tags: map[string]*openapi3.Tag{}, operationIDs: map[string]bool{},
 	}
 	if opts.Version == OpenAPI30 {
 		a.style, a.doc.OpenAPI = openAPI30, "3.0.3"

@@ -1,6 +1,8 @@
 package convert
 
 import (
+	"cmp"
+	"net/http"
 	"slices"
 	"strings"
 
@@ -113,10 +115,8 @@ func (a *api) responses(route schema.Route) *openapi3.Responses {
 	if route.RPC.IsStreamingServer() {
 		description = paragraphs(description, streamNote)
 	}
-	if description == "" {
-		description = "Success."
-	}
-	if route.Method == "HEAD" {
+	description = cmp.Or(description, "Success.")
+	if route.Method == http.MethodHead {
 		success.Content = nil
 	}
 	failure := openapi3.NewResponse().WithDescription("An error.").WithContent(jsonContent(a.ref(a.errorMessage())))
@@ -138,7 +138,7 @@ func (a *api) errorMessage() protoreflect.Descriptor {
 
 func (a *api) messageContent(message protoreflect.MessageDescriptor) openapi3.Content {
 	if schema.IsHTTPBody(message) {
-		return openapi3.Content{"*/*": {Extensions: withSchema(formatted(typeString, "binary"))}}
+		return openapi3.Content{"*/*": {Extensions: withSchema(formatted("binary"))}}
 	}
 	return jsonContent(a.ref(message))
 }

@@ -65,10 +65,10 @@ func (a *api) addTag(s *service) {
 }
 
 func (a *api) tagNamed(name string) *openapi3.Tag {
-	tag := a.doc.Tags.Get(name)
+	tag := a.tags[name]
 	if tag == nil {
 		tag = &openapi3.Tag{Name: name}
-		a.doc.Tags = append(a.doc.Tags, tag)
+		a.tags[name], a.doc.Tags = tag, append(a.doc.Tags, tag)
 	}
 	return tag
 }

@@ -90,7 +90,7 @@ func (w *walker) specialForm(message protoreflect.MessageDescriptor, form schema
 	case schema.FormDuration:
 		n, description = w.duration(), "A number of seconds followed by `s`, such as `1.5s`."
 	case schema.FormFieldMask:
-		n, description = formatted(typeString, "field-mask"), "Paths of fields in lower camel case, separated by commas."
+		n, description = formatted("field-mask"), "Paths of fields in lower camel case, separated by commas."
 		if !w.plain() {
 			n = matching(pattern.Whole(`(?:` + maskPathPattern + `(?:,` + maskPathPattern + `)*)?`))
 		}
@@ -108,7 +108,7 @@ func (w *walker) specialForm(message protoreflect.MessageDescriptor, form schema
 			n.Format = "int-or-string"
 		}
 	case schema.FormTime:
-		n, description = formatted(typeString, "date-time"), "A time in RFC 3339 form."
+		n, description = formatted("date-time"), "A time in RFC 3339 form."
 		if !w.plain() {
 			n = orNull(n) // as Go writes the zero time
 		}
@@ -129,7 +129,7 @@ func (w *walker) anyMessage() *node {
 }
 
 func (w *walker) timestamp() *node {
-	n := formatted(typeString, "date-time")
+	n := formatted("date-time")
 	switch w.style {
 	case parserInput:
 		n.Pattern = pattern.Whole(secondPattern + `(?:\.[0-9]{1,9})?(?:Z|[+-]` + minutePattern + `)`)

@@ -75,7 +75,7 @@ func constrainToLists(n *node, rules schema.Rules, spellings func(schema.Value) 
 var byteFormats = map[string][]uint64{"ip": {4, 16}, "ipv4": {4}, "ipv6": {16}, "uuid": {16}}
 
 func (w *walker) bytes(rules schema.Rules) described {
-	n := formatted(typeString, "byte")
+	n := formatted("byte")
 	if !w.plain() {
 		n = w.share("protojson-bytes", w.base64)
 	}

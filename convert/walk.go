@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -27,6 +28,7 @@ type walker struct {
 	protoNames   bool
 	allowUnknown bool
 
+	files       []protoreflect.FileDescriptor
 	definitions map[string]*node // nil while pending
 	pending     []definition
 	extensions  map[protoreflect.FullName][]protoreflect.FieldDescriptor // by the message that they extend
@@ -42,6 +44,7 @@ type definition struct {
 }
 
 func (w *walker) start(files []protoreflect.FileDescriptor) {
+	w.files = files
 	w.definitions = map[string]*node{}
 	w.dialects = map[protoreflect.FileDescriptor]schema.Dialect{}
 	w.extensions = map[protoreflect.FullName][]protoreflect.FieldDescriptor{}
@@ -83,10 +86,17 @@ func (w *walker) formOf(message protoreflect.MessageDescriptor) schema.Form {
 }
 
 func (w *walker) describe(d protoreflect.Descriptor) string {
-	if w.dialectOf(d) == schema.Kubernetes {
+	switch file := d.ParentFile(); {
+	case file == nil:
+		return ""
+	case strings.HasPrefix(file.Path(), "google/protobuf/") && !slices.Contains(w.files, file):
+		// Each compiler brings its own copy of these, with or without comments.
+		return ""
+	case w.dialectOf(d) == schema.Kubernetes:
 		return schema.KubernetesDescription(d)
+	default:
+		return schema.Description(d)
 	}
-	return schema.Description(d)
 }
 
 func (w *walker) nameOf(d protoreflect.Descriptor) string {

@@ -1,6 +1,8 @@
 package schema
 
 import (
+	"slices"
+
 	"google.golang.org/genproto/googleapis/api/annotations"
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
@@ -16,26 +18,15 @@ type Behavior struct {
 
 // BehaviorOf returns the behavior that a field declares.
 func BehaviorOf(field protoreflect.FieldDescriptor) Behavior {
-	var b Behavior
-	for _, value := range Option[[]annotations.FieldBehavior](field, annotations.E_FieldBehavior) {
-		switch value {
-		case annotations.FieldBehavior_OPTIONAL:
-			b.Optional = true
-		case annotations.FieldBehavior_REQUIRED:
-			b.Required = true
-		case annotations.FieldBehavior_OUTPUT_ONLY:
-			b.OutputOnly = true
-		case annotations.FieldBehavior_INPUT_ONLY:
-			b.InputOnly = true
-		case annotations.FieldBehavior_IMMUTABLE:
-			b.Immutable = true
-		case annotations.FieldBehavior_IDENTIFIER:
-			b.Identifier = true
-		case annotations.FieldBehavior_UNORDERED_LIST:
-			b.UnorderedList = true
-		case annotations.FieldBehavior_NON_EMPTY_DEFAULT:
-			b.NonEmptyDefault = true
-		}
+	declared := Option[[]annotations.FieldBehavior](field, annotations.E_FieldBehavior)
+	return Behavior{
+		Optional:        slices.Contains(declared, annotations.FieldBehavior_OPTIONAL),
+		Required:        slices.Contains(declared, annotations.FieldBehavior_REQUIRED),
+		OutputOnly:      slices.Contains(declared, annotations.FieldBehavior_OUTPUT_ONLY),
+		InputOnly:       slices.Contains(declared, annotations.FieldBehavior_INPUT_ONLY),
+		Immutable:       slices.Contains(declared, annotations.FieldBehavior_IMMUTABLE),
+		Identifier:      slices.Contains(declared, annotations.FieldBehavior_IDENTIFIER),
+		UnorderedList:   slices.Contains(declared, annotations.FieldBehavior_UNORDERED_LIST),
+		NonEmptyDefault: slices.Contains(declared, annotations.FieldBehavior_NON_EMPTY_DEFAULT),
 	}
-	return b
 }

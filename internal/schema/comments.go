@@ -2,6 +2,7 @@ package schema
 
 import (
 	"strings"
+	"unicode/utf8"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
@@ -36,7 +37,9 @@ func Dedent(raw string) string {
 	if raw == "" {
 		return ""
 	}
-	raw = strings.ToValidUTF8(raw, "\uFFFD")
+	if !utf8.ValidString(raw) { // much the faster of the two
+		raw = strings.ToValidUTF8(raw, "\uFFFD")
+	}
 	// The parser leaves the second star of "/**" and the third slash of "///".
 	if rest, ok := strings.CutPrefix(raw, "*"); ok && !strings.HasPrefix(rest, "*") {
 		raw = rest

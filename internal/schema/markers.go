@@ -22,6 +22,9 @@ func MarkersOf(d protoreflect.Descriptor) Markers { return ParseMarkers(location
 // ParseMarkers returns the markers in a comment, unknown ones too. A marker inside a stability
 // wrapper, as in `+k8s:alpha(since: "1.36")=+k8s:optional`, is unwrapped.
 func ParseMarkers(comment string) Markers {
+	if !strings.Contains(comment, "+") {
+		return nil
+	}
 	var markers Markers
 	for line := range strings.Lines(comment) {
 		if marker, ok := parseMarker(strings.TrimSpace(line)); ok {

@@ -10,6 +10,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"strconv"
 	"strings"
 	"sync"
 )
@@ -66,7 +67,9 @@ func (order KeyOrder) Sort(o Object) {
 func From(value any, order KeyOrder) any {
 	switch v := value.(type) {
 	case nil, string, bool, json.Number:
-		return v
+		return value
+	case int32:
+		return json.Number(strconv.Itoa(int(v)))
 	case Object:
 		converted := make(Object, len(v))
 		for i, m := range v {
@@ -87,10 +90,14 @@ func fromReflected(v reflect.Value, order KeyOrder) any {
 	object := Object{}
 	switch v.Kind() {
 	case reflect.Struct:
-		var buffer [16]Member
+		var buffer [16]Member // spares growing the object field by field
 		set := buffer[:0]
 		for i, key := range keysOf(v.Type()) {
-			if field := v.Field(i); key != "" && !field.IsZero() {
+			switch field := v.Field(i); {
+			case key == "" || field.IsZero():
+			case field.Type() == reflect.TypeFor[string]():
+				set = append(set, Member{key, field.String()})
+			default:
 				set = append(set, Member{key, From(field.Interface(), order)})
 			}
 		}

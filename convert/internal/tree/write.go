@@ -52,8 +52,9 @@ func newLine(out []byte, depth int) []byte {
 		out = slices.Grow(out, len(out)+1024)
 	}
 	out = append(out, '\n')
-	for range depth {
-		out = append(out, "  "...)
+	const spaces = "                                "
+	for width := 2 * depth; width > 0; width -= len(spaces) {
+		out = append(out, spaces[:min(width, len(spaces))]...)
 	}
 	return out
 }
@@ -61,6 +62,15 @@ func newLine(out []byte, depth int) []byte {
 // needsEscape is true of what JSON or YAML cannot hold as it is, or a terminal would act on.
 func needsEscape(r rune) bool {
 	return r < ' ' || r >= 0x7f && (r <= 0x9f || r == 0x2028 || r == 0x2029 || r == 0xfeff || r >= 0xfffd && r <= 0xffff)
+}
+
+func hasEscapes(text string, allowLineEnds bool) bool {
+	for _, r := range text {
+		if needsEscape(r) && (r != '\n' || !allowLineEnds) {
+			return true
+		}
+	}
+	return false
 }
 
 // appendQuoted writes a string that reads the same as JSON and as YAML.
@@ -165,7 +175,7 @@ func yamlNumber(number string) string {
 
 func fitsLiteralBlock(text string) bool {
 	return strings.Contains(text, "\n") && text[0] > ' ' && text[len(text)-1] > ' ' &&
-		!strings.ContainsFunc(text, func(r rune) bool { return r != '\n' && needsEscape(r) })
+		!hasEscapes(text, true)
 }
 
 func appendLiteralBlock(out []byte, text string, depth int) []byte {
@@ -195,5 +205,5 @@ func isPlain(text string) bool {
 	}
 	first, last := text[0], text[len(text)-1]
 	return (first|0x20 >= 'a' && first|0x20 <= 'z' || first == '/' || first == '$') && last != ' ' && last != ':' &&
-		!strings.Contains(text, ": ") && !strings.Contains(text, " #") && !strings.ContainsFunc(text, needsEscape)
+		!strings.Contains(text, ": ") && !strings.Contains(text, " #") && !hasEscapes(text, false)
 }
