@@ -210,7 +210,7 @@ func groupings(findings []*policy.Finding) []grouping {
 		for _, t := range g.tallies[rows:] {
 			rest.breaking, rest.risky, rest.other = rest.breaking+t.breaking, rest.risky+t.risky, rest.other+t.other
 		}
-		all[i].tallies = append(g.tallies[:rows], rest)
+		all[i].tallies = slices.Replace(g.tallies, rows, len(g.tallies), rest)
 	}
 	return all
 }
