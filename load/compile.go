@@ -89,22 +89,13 @@ func (l *loader) run(shards []*shard) error {
 	return l.ctx.Err()
 }
 
-// compileShard falls back to one file at a time, so that how files were grouped never decides an error.
 func (l *loader) compileShard(s *shard) {
 	var sources []*unit
-	flush := func() {
-		if len(sources) > 1 && l.compileTogether(sources) {
-			sources = nil
-		}
-		for _, u := range sources {
-			l.compileAlone(u)
-		}
-		sources = nil
-	}
 	for _, u := range s.units {
 		if u.file.source == nil {
 			if slices.ContainsFunc(u.file.imports, func(f *file) bool { return slices.Contains(sources, f.unit) }) {
-				flush()
+				l.compileSources(sources)
+				sources = nil
 			}
 			l.compileAlone(u)
 			continue
@@ -116,7 +107,7 @@ func (l *loader) compileShard(s *shard) {
 		}
 		sources = append(sources, u)
 	}
-	flush()
+	l.compileSources(sources)
 	for _, u := range s.units {
 		u.recall, u.text = l.contents.keepsake(u.file.source, u.text), nil
 	}

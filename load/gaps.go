@@ -65,14 +65,14 @@ func (u *unit) compileWithGaps(job parserJob) []syntaxError {
 		return withPlaces(errs, file)
 	}
 
-	public := proto.CloneOf(linked[0])
+	public := proto.CloneOf(linked[name])
 	public.Dependency = public.Dependency[:len(public.Dependency)-1]
 	eachTypeReference(public, func(ref typeReference) {
 		if opaque, ok := standIns.opaque[*ref.name]; ok {
 			*ref.name = "." + opaque
 		}
 	})
-	u.buildBoth(public, linked[0], standInFile)
+	u.buildBoth(public, linked[name], standInFile)
 	return nil
 }
 

@@ -11,31 +11,57 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 )
 
+// compileSources halves a failing run down to single files, so that how files were grouped never decides an error.
+func (l *loader) compileSources(units []*unit) {
+	switch {
+	case len(units) == 0 || l.ctx.Err() != nil:
+	case len(units) == 1:
+		l.compileAlone(units[0])
+	case !l.compileTogether(units):
+		l.compileSources(units[:len(units)/2])
+		l.compileSources(units[len(units)/2:])
+	}
+}
+
 // compileTogether reports whether all the units compiled in one call of the parser.
 func (l *loader) compileTogether(units []*unit) bool {
 	job, ok := jobFor(units...)
 	if !ok {
 		return false
 	}
-	names := make([]string, len(units))
-	for i, u := range units {
-		names[i] = u.file.name
-	}
-	linked, errs := job.link(names...)
+	linked, errs := job.link(unimported(units)...)
 	if len(errs) > 0 {
 		return false
 	}
-	for i, u := range units {
+	for _, u := range units {
 		if u.importsCompiled() {
-			u.build(linked[i])
+			u.build(linked[u.file.name])
 		}
 	}
 	return true
 }
 
+// unimported returns the units from which the parser reaches the rest. Started on all at once,
+// its check for cycles takes cubic time in the depth of the imports.
+func unimported(units []*unit) []string {
+	imported := map[string]bool{}
+	for _, u := range units {
+		for _, imp := range u.file.outline.Imports {
+			imported[imp.Path] = imported[imp.Path] || !imp.OptionsOnly
+		}
+	}
+	var names []string
+	for _, u := range units {
+		if !imported[u.file.name] {
+			names = append(names, u.file.name)
+		}
+	}
+	return names
+}
+
 func (l *loader) compileAlone(u *unit) {
 	switch {
-	case !u.importsCompiled() || l.ctx.Err() != nil:
+	case !u.importsCompiled():
 	case u.file.builtin != nil && !slices.ContainsFunc(u.file.imports, func(f *file) bool { return f.unit.descriptor != f.builtin }):
 		u.descriptor, u.linkable = u.file.builtin, u.file.builtin
 	case u.file.source == nil:
@@ -44,7 +70,7 @@ func (l *loader) compileAlone(u *unit) {
 		job, _ := jobFor(u)
 		linked, errs := job.link(u.file.name)
 		if len(errs) == 0 {
-			u.build(linked[0])
+			u.build(linked[u.file.name])
 			return
 		}
 		if l.opts.AllowMissingImports {

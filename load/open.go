@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/protodiff/protodiff/internal/git"
 )
 
 const stdinInput = "-"
@@ -29,7 +31,8 @@ func (l *loader) open(input string, mayBeEmpty bool) (*revision, error) {
 	case strings.HasPrefix(input, "grpc://"), strings.HasPrefix(input, "grpcs://"):
 		err = l.openServer(r)
 	case strings.HasPrefix(input, "git:"):
-		ref, path := splitGitInput(input)
+		ref, path := git.CutRevision(strings.TrimPrefix(input, "git:"))
+		path = filepath.Clean(path)
 		var absolute string
 		if r.finder.tree, absolute, err = l.openCommit(ref, l.absolute(path)); err == nil {
 			err = l.openPath(r, path, absolute)
@@ -41,23 +44,6 @@ func (l *loader) open(input string, mayBeEmpty bool) (*revision, error) {
 		return nil, fmt.Errorf("%s: %w", r.input, err)
 	}
 	return r, nil
-}
-
-// splitGitInput cuts at the first colon outside braces, since main@{2030-01-02 10:00} is a ref.
-func splitGitInput(input string) (ref, path string) {
-	ref = strings.TrimPrefix(input, "git:")
-	depth := 0
-	for i, c := range ref {
-		switch {
-		case c == '{':
-			depth++
-		case c == '}':
-			depth--
-		case c == ':' && depth == 0:
-			return ref[:i], filepath.Clean(ref[i+1:])
-		}
-	}
-	return ref, "."
 }
 
 func (l *loader) openPath(r *revision, typed, absolute string) error {

@@ -74,8 +74,9 @@ func guarded(errs *[]syntaxError, step func() error) {
 	}
 }
 
-// link parses and links the named files, and returns them in that order.
-func (j parserJob) link(names ...string) (files []*descriptorpb.FileDescriptorProto, errs []syntaxError) {
+// link parses and links the named files, and returns them and all that they import, by name.
+func (j parserJob) link(names ...string) (files map[string]*descriptorpb.FileDescriptorProto, errs []syntaxError) {
+	files = map[string]*descriptorpb.FileDescriptorProto{}
 	guarded(&errs, func() error {
 		wrapped, err := desc.WrapFiles(slices.Collect(maps.Values(j.imports)))
 		if err != nil {
@@ -93,8 +94,10 @@ func (j parserJob) link(names ...string) (files []*descriptorpb.FileDescriptorPr
 			return nil, fs.ErrNotExist
 		}
 		linked, err := parser.ParseFiles(names...)
-		for _, file := range linked {
-			files = append(files, file.AsFileDescriptorProto())
+		for ; len(linked) > 0; linked = linked[1:] {
+			if file := linked[0]; files[file.GetName()] == nil {
+				files[file.GetName()], linked = file.AsFileDescriptorProto(), append(linked, file.GetDependencies()...)
+			}
 		}
 		return err
 	})

@@ -154,7 +154,7 @@ func (g *graph) namedPackages(f *file) []string {
 			continue
 		}
 		for _, scope := range enclosing(f.outline.Package) {
-			full := strings.TrimPrefix(scope+"."+strings.TrimPrefix(typeName, "."), ".")
+			full := strings.TrimPrefix(scope+"."+strings.TrimPrefix(strings.TrimSpace(typeName), "."), ".")
 			for _, pkg := range enclosing(full)[1:] {
 				if len(pkg) < len(scope) {
 					break

@@ -35,6 +35,8 @@ type Outline struct {
 type Import struct {
 	Path   string
 	Public bool
+	// OptionsOnly is set for "import option".
+	OptionsOnly bool
 	// Offset is where the path starts, in bytes.
 	Offset int
 }

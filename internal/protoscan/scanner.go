@@ -65,12 +65,14 @@ func (s *scanner) readFileStatement() {
 	case "package":
 		s.outline.Package = s.join(rest)
 	case "import":
-		public := string(s.bytesOf(rest[0])) == "public"
+		modifier := string(s.bytesOf(rest[0]))
 		if !s.isString(rest[0]) {
 			rest = rest[1:]
 		}
 		if len(rest) > 0 && s.isString(rest[0]) {
-			s.outline.Imports = append(s.outline.Imports, Import{Path: s.join(rest), Public: public, Offset: rest[0].start})
+			s.outline.Imports = append(s.outline.Imports, Import{
+				Path: s.join(rest), Public: modifier == "public", OptionsOnly: modifier == "option", Offset: rest[0].start,
+			})
 		}
 	case "edition":
 		if len(rest) < 2 || !s.isString(rest[1]) {
