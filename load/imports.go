@@ -68,6 +68,9 @@ func (r *resolver) enqueue(f *file) {
 	if f.source != nil {
 		if fault, found := f.source.fault(); found {
 			r.problems = append(r.problems, fault)
+		} else if f.own && f.size() == 0 {
+			// It compiles, but is more often a failed export than an API with nothing in it.
+			r.warnf("%s is empty", f.shown())
 		}
 	}
 }

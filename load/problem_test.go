@@ -95,6 +95,11 @@ func TestInputsThatHoldNothing(t *testing.T) {
 	}
 }
 
+func TestAnEmptyFileIsPointedOut(t *testing.T) {
+	enter(t, "-- a.proto --\n")
+	wantWarning(t, mustLoad(t, "a.proto", load.Options{}), "a.proto is empty")
+}
+
 func TestFilesAsPeopleSaveThem(t *testing.T) {
 	const clean = "syntax = \"proto3\";\n// Déjà vu.\nmessage A {\n  // One.\n  // Two.\n  int32 a = 1;\n}\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(clean)

@@ -1,13 +1,13 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
 	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"syscall"
 )
@@ -73,10 +73,9 @@ func (diskTree) read(path string, limit int, buffer []byte) ([]byte, error) {
 	case info.Size() > int64(limit):
 		return nil, errTooLarge(limit)
 	}
-	content := bytes.NewBuffer(buffer[:0])
-	content.Grow(int(info.Size()) + bytes.MinRead)
-	_, err = content.ReadFrom(io.LimitReader(f, int64(limit)))
-	return content.Bytes(), err
+	content := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
+	_, err = io.ReadFull(f, content)
+	return content, err
 }
 
 func (diskTree) objectID(string) string { return "" }

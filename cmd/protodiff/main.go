@@ -35,10 +35,6 @@ type console struct {
 func main() { os.Exit(runUntilInterrupted()) }
 
 func runUntilInterrupted() int {
-	// Git sets GIT_DIR alone for the hooks of a linked worktree, and would then take any folder for the top.
-	if os.Getenv("GIT_WORK_TREE") == "" {
-		os.Unsetenv("GIT_DIR")
-	}
 	paceCollector()
 	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	defer stop()

@@ -9,6 +9,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -50,6 +51,10 @@ func (r *Repository) command(ctx context.Context, args ...string) *exec.Cmd {
 	cmd.Dir = r.Root
 	// Messages are matched in English, paths are never patterns, and the index is never refreshed.
 	cmd.Env = append(os.Environ(), "LC_ALL=C", "GIT_LITERAL_PATHSPECS=1", "GIT_OPTIONAL_LOCKS=0", "GIT_TERMINAL_PROMPT=0")
+	// Git sets GIT_DIR alone for the hooks of a linked worktree, and would then take any folder for the top.
+	if os.Getenv("GIT_WORK_TREE") == "" {
+		cmd.Env = slices.DeleteFunc(cmd.Env, func(variable string) bool { return strings.HasPrefix(variable, "GIT_DIR=") })
+	}
 	return cmd
 }
 
