@@ -1,9 +1,11 @@
 package report
 
 import (
+	"bytes"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
+	"encoding/json"
 	"fmt"
 	"html/template"
 	"io"
@@ -87,7 +89,7 @@ func writeHTML(w io.Writer, r *Result) error {
 	}
 	p.count()
 	p.arrange()
-	funcs := template.FuncMap{"plain": Plain, "plural": plural, "reaches": reaches, "payload": payloadText}
+	funcs := template.FuncMap{"plain": Plain, "plural": plural, "reaches": reaches, "payload": payloadText, "inert": inertJSON}
 	return page.NewLayout(reportBody, reportStyle, reportScript, funcs).Write(w, "API check "+p.Outcome, p)
 }
 
@@ -180,6 +182,13 @@ func declarationOf(f *policy.Finding) string {
 	}
 	name, _, _ := strings.Cut(strings.TrimPrefix(f.Subject, f.Package+"."), ".")
 	return name
+}
+
+// inertJSON spells out the characters of a value that could act on a log or reorder the page.
+func inertJSON(value json.RawMessage) ([]byte, error) {
+	var b bytes.Buffer
+	err := encodeJSON(&b, value)
+	return bytes.TrimSpace(b.Bytes()), err
 }
 
 // payloadText is what travelled: JSON as it is, and the binary encoding in hexadecimal.

@@ -1,6 +1,7 @@
 package site
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"math"
@@ -68,11 +69,30 @@ func constraintsOf(s *schema, protoType string) []constraint {
 	for _, part := range s.AllOf {
 		nested("", part)
 	}
-	nested("never: ", s.Not)
+	all = append(all, refusals(s.Not)...)
 	nested("each: ", s.Items)
 	nested("keys: ", s.Keys)
 	nested("values: ", s.Values)
 	return all
+}
+
+// refusals words the schema under a "not".
+func refusals(s *schema) []constraint {
+	switch {
+	case s == nil:
+		return nil
+	case s.Enum != nil:
+		return []constraint{{"none of", texts(s.Enum)}}
+	case s.Pattern != "":
+		return []constraint{{"does not match", []string{s.Pattern}}}
+	case s.Minimum+s.ExclusiveMinimum != "" && s.Maximum+s.ExclusiveMaximum != "":
+		words := "not from %s to %s"
+		if s.Minimum == "" || s.Maximum == "" {
+			words = "not between %s and %s"
+		}
+		return []constraint{{Words: fmt.Sprintf(words, cmp.Or(s.Minimum, s.ExclusiveMinimum), cmp.Or(s.Maximum, s.ExclusiveMaximum))}}
+	}
+	return nil
 }
 
 func texts(values []json.RawMessage) []string {

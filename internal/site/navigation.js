@@ -43,7 +43,7 @@ addEventListener("DOMContentLoaded", () => {
 
   history.scrollRestoration = "manual";
   const remember = () => history.replaceState({ top: scrollY }, "");
-  addEventListener("beforeunload", remember);
+  addEventListener("scrollend", remember);
   addEventListener("hashchange", () => focusOn(show()));
   addEventListener("click", (event) => {
     const link = event.target.closest("a[href^='#']");

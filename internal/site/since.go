@@ -107,7 +107,7 @@ func (e *element) record(c *change, exact bool) {
 	} else if c.Kind != diff.Removed && (c.Kind != diff.Added || c.isOfWhole) {
 		mark = c.Kind
 	}
-	if mark != diff.Added { // For that, the mark says it all.
+	if mark == diff.Changed { // The other marks say it all.
 		e.Changes = append(e.Changes, c)
 	}
 	if e.Mark == "" || e.Mark == diff.Changed {

@@ -1,0 +1,55 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"io"
+	"net/http"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+
+	"github.com/protodiff/protodiff/internal/prototest"
+)
+
+func TestServePicksUpEdits(t *testing.T) {
+	dir := t.TempDir()
+	save := func(text string) { prototest.Write(t, filepath.Join(dir, "a.proto"), "syntax = \"proto3\";\n"+text) }
+	save("message Broken {")
+
+	ctx, interrupt := context.WithCancel(t.Context())
+	defer interrupt()
+	notes, stderr := io.Pipe()
+	code := make(chan int, 1)
+	go func() {
+		defer stderr.Close()
+		code <- run(ctx, &console{nil, io.Discard, stderr}, []string{"docs", dir, "--serve", "--listen", anyLocalPort})
+	}()
+	greeting, _ := bufio.NewReader(notes).ReadString('\n')
+	go func() { _, _ = io.Copy(io.Discard, notes) }()
+	address := regexp.MustCompile(`http://127\.0\.0\.1:\d+/`).FindString(greeting)
+
+	get := func(path string, status int, want string) {
+		t.Helper()
+		response, err := http.Get(address + path)
+		if err != nil {
+			t.Fatalf("%v, after %q", err, greeting)
+		}
+		defer response.Body.Close()
+		if body, err := io.ReadAll(response.Body); err != nil || response.StatusCode != status || !strings.Contains(string(body), want) {
+			t.Errorf("/%s: got %d without %q: %v", path, response.StatusCode, want, err)
+		}
+	}
+	get("", http.StatusInternalServerError, "a.proto:2:")
+	save("message First {}")
+	get("", http.StatusOK, `id="First"`)
+	save("message Second {}")
+	get("", http.StatusOK, `id="Second"`)
+	get("openapi.json", http.StatusOK, `"Second"`)
+
+	interrupt()
+	if got := <-code; got != exitInterrupted {
+		t.Errorf("exit code %d", got)
+	}
+}
