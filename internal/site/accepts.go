@@ -81,7 +81,12 @@ func (e *examples) passesAsItsType(s *schema, value any, depth int) bool {
 }
 
 func (e *examples) passesAsObject(s *schema, object map[string]any, depth int) bool {
-	oneofs := map[string]bool{}
+	for _, group := range s.Exclusive {
+		set := slices.DeleteFunc(slices.Clone(group.Properties), func(key string) bool { return object[key] == nil })
+		if len(set) > 1 || group.Required && len(set) == 0 {
+			return false
+		}
+	}
 	for key, value := range object {
 		member, declared := s.Properties.get(key)
 		switch {
@@ -89,10 +94,6 @@ func (e *examples) passesAsObject(s *schema, object map[string]any, depth int) b
 			return false
 		case !declared:
 			member = s.Values
-		case oneofs[member.Oneof]:
-			return false
-		case member.Oneof != "":
-			oneofs[member.Oneof] = true
 		}
 		if !e.passes(s.Keys, key, depth) || !e.passes(member, value, depth) {
 			return false

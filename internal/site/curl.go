@@ -187,7 +187,7 @@ func shellWord(text string) string {
 
 // learnResourceNames lets the routes that get a resource by name say what that name looks like.
 func (e *examples) learnResourceNames(operations []*operation) {
-	for _, op := range operations {
+	for _, op := range slices.SortedStableFunc(slices.Values(operations), mainBindingFirst) {
 		response, ok := op.Responses.get("200")
 		i := slices.IndexFunc(op.Parameters, func(p *parameter) bool { return p.Field == "name" && p.Pattern != "" })
 		if !ok || i < 0 || op.method != "GET" {

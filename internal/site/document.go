@@ -25,7 +25,8 @@ type document struct {
 		SecuritySchemes ordered[securityScheme]
 	}
 
-	schemas map[string]*schema // by $ref
+	schemas  map[string]*schema // by $ref
+	messages map[string]*schema // by full Protobuf name
 }
 
 type server struct {
@@ -86,15 +87,19 @@ type payload struct {
 	Ref         string `json:"$ref"`
 	Description string
 	Content     ordered[struct{ Schema *schema }]
+	Field       string `json:"x-protobuf-field"`
 }
 
 func parseDocument(text []byte) (*document, error) {
-	d := &document{schemas: map[string]*schema{}}
+	d := &document{schemas: map[string]*schema{}, messages: map[string]*schema{}}
 	if err := json.Unmarshal(text, d); err != nil {
 		return nil, err
 	}
 	for _, named := range d.Components.Schemas {
 		d.schemas["#/components/schemas/"+named.key] = named.value
+		if named.value.Omits == nil {
+			d.messages[named.value.ProtoName] = named.value
+		}
 	}
 	return d, nil
 }
@@ -130,9 +135,11 @@ func (d *document) complete(op *operation, item pathItem) {
 	op.Parameters = parameters
 	if op.RequestBody != nil {
 		op.RequestBody = component(d.Components.RequestBodies, op.RequestBody.Ref, op.RequestBody)
+		d.inheritType(op.RequestBody, op.Request)
 	}
 	for i, response := range op.Responses {
 		op.Responses[i].value = component(d.Components.Responses, response.value.Ref, response.value)
+		d.inheritType(op.Responses[i].value, op.Response)
 	}
 	for _, servers := range [][]server{item.Servers, d.Servers} {
 		if len(op.Servers) == 0 {
@@ -141,6 +148,23 @@ func (d *document) complete(op *operation, item pathItem) {
 	}
 	if op.Security == nil { // An empty list turns security off.
 		op.Security = d.Security
+	}
+}
+
+// inheritType gives a payload that is one field of a message the field's Protobuf type, which alone
+// tells what the keys of a map are.
+func (d *document) inheritType(p *payload, message string) {
+	declared := d.messages[message]
+	for name := range strings.SplitSeq(p.Field, ".") {
+		properties := d.properties(declared)
+		i := slices.IndexFunc(properties, func(candidate property) bool { return candidate.ProtoName == name })
+		if name == "" || i < 0 {
+			return
+		}
+		declared = properties[i].schema
+	}
+	if _, s := p.media(); s != nil {
+		s.ProtoType = declared.ProtoType
 	}
 }
 

@@ -136,8 +136,7 @@ func (e *examples) dictionary(s *schema, at slot) json.RawMessage {
 	switch keyType, _, _ := mapTypes(s.ProtoType); {
 	case keyType == "bool":
 		keys = &schema{Type: typeNames{"string"}, Enum: []json.RawMessage{quote("true"), quote("false")}}
-	case keyType != "" && keyType != "string", s.ProtoType == "" && keys == nil:
-		// A body that is one field does not tell the type of its keys, and digits suit most.
+	case keyType != "" && keyType != "string":
 		keys = &schema{Type: typeNames{"string"}, Format: "uint64"}
 	case keys == nil:
 		keys = &schema{Type: typeNames{"string"}}
@@ -179,7 +178,7 @@ func (e *examples) members(s *schema, at slot) json.RawMessage {
 		return json.RawMessage("{}")
 	}
 	properties := e.properties(s)
-	groups := exclusiveGroups(s, properties)
+	groups := s.Exclusive
 	// barred holds the properties that one already chosen excludes.
 	barred := map[string]bool{}
 	choose := func(name string) {
@@ -199,7 +198,7 @@ func (e *examples) members(s *schema, at slot) json.RawMessage {
 	var members []string
 	for _, p := range properties {
 		wanted := slices.ContainsFunc(groups, func(g exclusiveGroup) bool { return g.Required && slices.Contains(g.Properties, p.name) })
-		if !p.travels(at.way) || !p.required && (barred[p.name] || !wanted && !worthShowing(s, p, at)) {
+		if !p.travels(at.way) || !p.required && (barred[p.name] || !wanted && !e.worthShowing(s, p, at)) {
 			continue
 		}
 		value := e.value(p.schema, slot{name: p.name, way: at.way, depth: max(at.depth-1, 0)})
@@ -218,9 +217,9 @@ func (e *examples) members(s *schema, at slot) json.RawMessage {
 	return json.RawMessage("{" + strings.Join(members, ",") + "}")
 }
 
-func worthShowing(object *schema, p property, at slot) bool {
+func (e *examples) worthShowing(object *schema, p property, at slot) bool {
 	switch {
-	case at.depth == 0, p.Deprecated:
+	case at.depth == 0, p.Deprecated, e.shape(p.schema) == object, e.shape(p.Items) == object:
 		return false
 	case isTypeMeta(object, p):
 		return p.name == "kind" // No schema holds the group that apiVersion names.
@@ -233,23 +232,6 @@ func isTypeMeta(object *schema, p property) bool { return object.ProtoName != ""
 
 // isHollow tells whether a value is nothing but brackets.
 func isHollow(value json.RawMessage) bool { return len(bytes.Trim(value, "[]{},")) == 0 }
-
-func exclusiveGroups(s *schema, properties []property) []exclusiveGroup {
-	groups := slices.Clone(s.Exclusive)
-	index := map[string]int{}
-	for _, p := range properties {
-		if p.Oneof == "" {
-			continue
-		}
-		if _, known := index[p.Oneof]; !known {
-			index[p.Oneof] = len(groups)
-			groups = append(groups, exclusiveGroup{})
-		}
-		group := &groups[index[p.Oneof]]
-		group.Properties = append(group.Properties, p.name)
-	}
-	return groups
-}
 
 func quote(text string) json.RawMessage {
 	var b bytes.Buffer

@@ -131,17 +131,20 @@ func (tamer) Transform(root *ast.Document, reader text.Reader, _ parser.Context)
 
 // relink puts a node's children into a plain link, or if the destination will not do, before it as text.
 func relink(n ast.Node, destination []byte) {
-	var holder ast.Node = ast.NewTextBlock()
+	parent := n.Parent()
 	if isWebLink(destination) {
 		link := ast.NewLink()
-		link.Destination, holder = destination, link
-	} else {
-		n.AppendChild(n, literal(" ("+string(destination)+")"))
+		link.Destination = destination
+		for n.HasChildren() {
+			link.AppendChild(link, n.FirstChild())
+		}
+		parent.ReplaceChild(parent, n, link)
+		return
 	}
 	for n.HasChildren() {
-		holder.AppendChild(holder, n.FirstChild())
+		parent.InsertBefore(parent, n, n.FirstChild())
 	}
-	n.Parent().ReplaceChild(n.Parent(), n, holder)
+	parent.ReplaceChild(parent, n, literal(" ("+string(destination)+")"))
 }
 
 func literal(content string) ast.Node {

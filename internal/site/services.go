@@ -20,10 +20,7 @@ func (b *builder) addServices(operations []*operation) {
 	}
 	services := map[string]*service{}
 	for _, group := range groups {
-		// The IDs of additional bindings are the main one's with a number.
-		slices.SortStableFunc(group, func(x, y *operation) int {
-			return cmp.Or(len(x.OperationID)-len(y.OperationID), strings.Compare(x.OperationID, y.OperationID))
-		})
+		slices.SortStableFunc(group, mainBindingFirst)
 		t := b.tagOf(group[0])
 		id := cmp.Or(t.ProtoName, "tag-"+kebab(t.Name))
 		if services[id] == nil {
@@ -38,6 +35,11 @@ func (b *builder) addServices(operations []*operation) {
 	for _, p := range b.Packages {
 		slices.SortFunc(p.Services, func(x, y *service) int { return strings.Compare(x.ID, y.ID) })
 	}
+}
+
+// mainBindingFirst relies on the ID of an additional binding being the main one's with a number.
+func mainBindingFirst(x, y *operation) int {
+	return cmp.Or(len(x.OperationID)-len(y.OperationID), strings.Compare(x.OperationID, y.OperationID))
 }
 
 func (b *builder) tagOf(op *operation) tag {
@@ -124,7 +126,7 @@ func (b *builder) bodyOf(p *payload, way direction, inFull bool) *body {
 		return described
 	}
 	s = cmp.Or(s, &schema{})
-	if described.Type = b.typeLinks(s, ""); !inFull {
+	if described.Type = b.typeLinks(s, s.ProtoType); !inFull {
 		return described
 	}
 	for _, property := range b.doc.properties(s) {

@@ -10,6 +10,7 @@ import (
 	"html/template"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/protodiff/protodiff/internal/page"
 )
@@ -109,6 +110,12 @@ func (s securityScheme) how() string {
 
 // place gives an element its parent and an anchor: id, unless that is taken.
 func (b *builder) place(e *element, id string, parent *element) {
+	id = strings.Map(func(r rune) rune {
+		if r == '.' || r == '_' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r)) {
+			return r
+		}
+		return '-'
+	}, id)
 	e.ID, e.parent = id, parent
 	for n := 2; b.elements[e.ID] != nil; n++ {
 		e.ID = fmt.Sprintf("%s-%d", id, n)

@@ -105,7 +105,7 @@ func (b *builder) fieldOf(s *schema, protoType string) *field {
 	s = cmp.Or(s, &schema{})
 	f := &field{Type: b.typeLinks(s, protoType), Constraints: constraintsOf(s, protoType)}
 	single := s
-	if s.Items != nil {
+	if b.isRepeated(s, protoType) {
 		single = s.Items
 	} else if s.isMap() {
 		single = s.Values
@@ -127,7 +127,7 @@ func (b *builder) typeLinks(s *schema, protoType string) []link {
 	}
 	named := b.doc.referent(s)
 	switch {
-	case protoType != "" && s.is("array") && (!b.isList(protoType) || s.Items != nil && s.Items.is("array")):
+	case protoType != "" && b.isRepeated(s, protoType):
 		return []link{{Text: "repeated "}, b.linkTo(protoType)}
 	case protoType != "":
 		return []link{b.linkTo(protoType)}
@@ -143,9 +143,10 @@ func (b *builder) typeLinks(s *schema, protoType string) []link {
 	return []link{{Text: b.jsonForm(s)}}
 }
 
-// isList tells whether one message of the type is already an array in JSON.
-func (b *builder) isList(fullName string) bool {
-	return fullName == "google.protobuf.ListValue" || b.byName[fullName] != nil && b.byName[fullName].Form == "array"
+// isRepeated tells a repeated field from one message whose JSON is an array.
+func (b *builder) isRepeated(s *schema, protoType string) bool {
+	oneIsArray := protoType == "google.protobuf.ListValue" || b.byName[protoType] != nil && b.byName[protoType].Form == "array"
+	return s.Items != nil && (!oneIsArray || s.Items.is("array"))
 }
 
 func (b *builder) linkTo(fullName string) link {
