@@ -116,12 +116,6 @@ func (c *comparison) findAdditions(oldIn, newIn descriptor) {
 			continue
 		}
 		c.findAdditions(old, d)
-		// What was a plain field is not among the old declarations.
-		if field, ok := old.(fieldDesc); ok && !field.IsExtension() {
-			p := anyPair{old: old, new: d}
-			c.findings = declarationRules.judge(c.findings, c.matching, p)
-			c.compareContents(p)
-		}
 	}
 }
 
@@ -133,6 +127,17 @@ func (c *comparison) compareContents(p anyPair) {
 		c.followImports(member)
 	})
 	c.findings = append(c.findings, annotations...)
+
+	// A field that became an extension is not among the old declarations.
+	if message, ok := p.old.(messageDesc); ok && len(c.renamed) > 0 {
+		for field := range each(message.Fields()) {
+			if extension := c.renamed[field.FullName()]; extension != nil {
+				converted := anyPair{old: field, new: extension}
+				c.findings = declarationRules.judge(c.findings, c.matching, converted)
+				c.compareContents(converted)
+			}
+		}
+	}
 }
 
 // judgeContents appends what bears on the data and the calls of a declaration. It shows visit
@@ -185,6 +190,10 @@ func (c *comparison) followImports(p anyPair) {
 	follow := func(old, d descriptor) {
 		if old == nil || d == nil || old.IsPlaceholder() || d.IsPlaceholder() || old == d ||
 			c.old.owns(old) || c.visited[old.FullName()] || !c.sameType(old, d) {
+			return
+		}
+		// Each compiler brings its own release of these, which is none of the input's doing.
+		if packageOf(old) == "google.protobuf" {
 			return
 		}
 		c.visited[old.FullName()] = true

@@ -1,6 +1,9 @@
 package diff
 
 import (
+	"cmp"
+	"fmt"
+	"iter"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/protowire"
@@ -108,25 +111,37 @@ type languageFeature struct {
 }
 
 // in returns the feature's number in a set, or 0.
-func (f languageFeature) in(features *descriptorpb.FeatureSet) (value uint64) {
+func (f languageFeature) in(features *descriptorpb.FeatureSet) uint64 {
+	return languageFeatures(features)[f]
+}
+
+// String names the languages and features that Protobuf itself defines.
+func (f languageFeature) String() string {
+	language := map[protowire.Number]string{1000: "pb.cpp", 1001: "pb.java", 1002: "pb.go"}[f.extension]
+	name := map[languageFeature]string{
+		{1000, 1}: "legacy_closed_enum", {1000, 3}: "enum_name_uses_string_view",
+		{1001, 1}: "legacy_closed_enum", {1001, 3}: "large_enum", {1002, 1}: "legacy_unmarshal_json_enum",
+	}[f]
+	return fmt.Sprintf("features.(%s).%s", cmp.Or(language, fmt.Sprint(f.extension)), cmp.Or(name, fmt.Sprint(f.field)))
+}
+
+func languageFeatures(features *descriptorpb.FeatureSet) map[languageFeature]uint64 {
+	values := map[languageFeature]uint64{}
 	encoded, _ := proto.Marshal(features)
-	for number, record := range records(encoded) {
-		if number != f.extension {
-			continue
-		}
-		_, _, tagSize := protowire.ConsumeTag(record)
-		language, _ := protowire.ConsumeBytes(record[tagSize:])
-		for number, record := range records(language) {
-			if _, _, tagSize := protowire.ConsumeTag(record); number == f.field {
-				value, _ = protowire.ConsumeVarint(record[tagSize:])
+	for extension, record := range records(encoded) {
+		if _, wireType, tagSize := protowire.ConsumeTag(record); wireType == protowire.BytesType {
+			language, _ := protowire.ConsumeBytes(record[tagSize:])
+			for field, record := range records(language) {
+				_, _, tagSize := protowire.ConsumeTag(record)
+				values[languageFeature{extension, field}], _ = protowire.ConsumeVarint(record[tagSize:])
 			}
 		}
 	}
-	return value
+	return values
 }
 
 // records yields each field of an encoded message, tag included.
-func records(encoded []byte) func(yield func(protowire.Number, []byte) bool) {
+func records(encoded []byte) iter.Seq2[protowire.Number, []byte] {
 	return func(yield func(protowire.Number, []byte) bool) {
 		for len(encoded) > 0 {
 			number, _, size := protowire.ConsumeField(encoded)

@@ -31,9 +31,9 @@ var languageOptions = []languageOption{
 	{name: "go_package", followsPackage: true, same: func(from, to string) bool { return goPackage(from) == goPackage(to) }},
 	{name: "java_package", followsPackage: true, fallback: func(d descriptor) string { return strconv.Quote(string(packageOf(d))) }},
 	{name: "java_outer_classname", fallback: javaOuterClass},
-	{name: "csharp_namespace", followsPackage: true, fallback: namespace(".", true)},
-	{name: "php_namespace", followsPackage: true, fallback: namespace(`\`, false)},
-	{name: "ruby_package", followsPackage: true, fallback: namespace("::", true)},
+	{name: "csharp_namespace", followsPackage: true, fallback: namespace(".", pascalCase)},
+	{name: "php_namespace", followsPackage: true, fallback: namespace(`\`, capitalized)},
+	{name: "ruby_package", followsPackage: true, fallback: namespace("::", rubyModule)},
 	{name: "php_metadata_namespace", followsPackage: true},
 	{name: "php_class_prefix", followsPackage: true},
 	{name: "objc_class_prefix", followsPackage: true},
@@ -189,26 +189,23 @@ func javaOuterClass(d descriptor) string {
 	return strconv.Quote(name + choose(taken, "OuterClass", ""))
 }
 
-// namespace capitalizes the parts of the package, and with camel also the words in them.
-func namespace(separator string, camel bool) func(descriptor) string {
+// namespace spells each part of the package as a language does, and joins them.
+func namespace(separator string, spell func(string) string) func(descriptor) string {
 	return func(d descriptor) string {
 		parts := strings.Split(string(packageOf(d)), ".")
 		for i, part := range parts {
-			if camel && separator == "." {
-				parts[i] = pascalCase(part)
-				continue
-			}
-			words := strings.Split(part, "_")
-			for j, word := range words {
-				if word != "" && (camel || j == 0) {
-					words[j] = strings.ToUpper(word[:1]) + word[1:]
-				}
-			}
-			parts[i] = strings.Join(words, choose(camel, "", "_"))
+			parts[i] = spell(part)
 		}
 		return strconv.Quote(strings.Join(parts, separator))
 	}
 }
+
+func capitalized(word string) string {
+	first := min(1, len(word))
+	return strings.ToUpper(word[:first]) + word[first:]
+}
+
+func rubyModule(part string) string { return capitalized(defaultJSONName(protoreflect.Name(part))) }
 
 // pascalCase capitalizes as protoc does: at the start, and after a digit or a mark, which it drops.
 func pascalCase(name string) string {

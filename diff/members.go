@@ -54,7 +54,8 @@ func pairMembers[D, In descriptor](oldIn, newIn In, olds, news list[D], correspo
 // pairFields leaves out the fields that were or became extensions, which are judged as such.
 func (m *matching) pairFields(old, message messageDesc) []fieldPair {
 	return slices.DeleteFunc(pairMembers(old, message, old.Fields(), message.Fields(), fieldIn), func(p fieldPair) bool {
-		return p.old == nil && m.origins[p.new.FullName()] != nil || p.new == nil && m.renamed[p.old.FullName()] != nil
+		converted := p.old == nil && m.origins[p.new.FullName()] != nil || p.new == nil && m.renamed[p.old.FullName()] != nil
+		return converted && m.sameType(old, message)
 	})
 }
 

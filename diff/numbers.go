@@ -156,3 +156,11 @@ func reservedStatements(d descriptor, numbers spans, names []protoreflect.Name) 
 	}
 	return strings.Join(statements, " ")
 }
+
+// numberOf returns the number of a field or an enum value.
+func numberOf(member descriptor) int64 {
+	if field, ok := member.(fieldDesc); ok {
+		return int64(field.Number())
+	}
+	return int64(member.(valueDesc).Number())
+}

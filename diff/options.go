@@ -41,6 +41,11 @@ var judgedOptions = []string{
 
 func compareOtherOptions(_ *matching, old, d descriptor) (findings []finding) {
 	olds, news := optionTexts(old), optionTexts(d)
+	// A migration spells out the features that the old syntax implied.
+	if editionOf(old.ParentFile()) == editionOf(d.ParentFile()) {
+		addOtherFeatures(olds, old)
+		addOtherFeatures(news, d)
+	}
 	all := maps.Clone(olds)
 	maps.Copy(all, news)
 	for _, name := range slices.Sorted(maps.Keys(all)) {
@@ -51,6 +56,14 @@ func compareOtherOptions(_ *matching, old, d descriptor) (findings []finding) {
 		findings = append(findings, optionFinding(name, olds[name], news[name], Impact{Wire: levelIf(name == "message_set_wire_format", Breaking)}))
 	}
 	return findings
+}
+
+func addOtherFeatures(texts map[string]string, d descriptor) {
+	for feature, value := range languageFeatures(ownFeatures(d)) {
+		if !slices.ContainsFunc(languageOptions, func(o languageOption) bool { return o.feature == feature }) {
+			texts[feature.String()] = strconv.FormatUint(value, 10)
+		}
+	}
 }
 
 // maxValueShown keeps a message readable; From and To hold the whole values.

@@ -111,9 +111,16 @@ func resourceDifferences(from, to *resource, old, d descriptor) []difference {
 	}
 	return append(differences,
 		difference{from: spell("singular", from.GetSingular()), to: spell("singular", to.GetSingular())},
+		difference{from: spell("history", resourceHistory(from)), to: spell("history", resourceHistory(to))},
+		difference{from: spell("style", resourceStyle(from)), to: spell("style", resourceStyle(to))},
 		difference{from: spell("plural", from.GetPlural()), to: spell("plural", to.GetPlural())},
 	)
 }
+
+func resourceHistory(r *resource) string {
+	return choose(r.GetHistory() == 0, "", r.GetHistory().String())
+}
+func resourceStyle(r *resource) string { return strings.Trim(fmt.Sprint(r.GetStyle()), "[]") }
 
 func referenceOf(field fieldDesc) *annotations.ResourceReference {
 	return schema.Option[*annotations.ResourceReference](field, annotations.E_ResourceReference)

@@ -4,6 +4,9 @@ import (
 	"fmt"
 	"path"
 	"slices"
+	"strings"
+
+	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 const (
@@ -73,7 +76,7 @@ var declarationRules = table[descriptor, descriptor]{
 			}
 			return []finding{{
 				from: nameOf(from), to: nameOf(to), what: "extends " + nameOf(to) + " instead of " + nameOf(from),
-				impact: Impact{Wire: Breaking, JSON: Breaking, Source: Breaking}, probe: probe{none: true},
+				impact: Impact{Wire: Breaking, JSON: Breaking, Source: Breaking}, probe: m.lossProbe(p.old.(fieldDesc)),
 				advice: "Keep it on " + nameOf(from) + ", and declare a second extension for " + nameOf(to) + ".",
 			}}
 		}),
@@ -94,14 +97,32 @@ func declarationAdded(_ *matching, p anyPair) []finding {
 }
 
 func declarationRemoved(m *matching, p anyPair) []finding {
+	if isGroupBody(p.old) && len(declarations(p.old)) == 0 {
+		return nil
+	}
 	f := finding{what: "was removed", impact: m.removalImpact(p.old)}
 	f.advice = fmt.Sprintf("Keep the %s, with `option deprecated = true;`, until its users have moved on.", noun(p.old))
 	if extension, ok := p.old.(fieldDesc); ok {
 		f.advice = fmt.Sprintf("Keep the extension, with `[deprecated = true]`, or put `reserved %d;` in %s.", extension.Number(), nameOf(extension.ContainingMessage()))
-		extendee, _ := m.successor(extension.ContainingMessage()).(messageDesc)
-		f.probe.field = fieldPair{old: extension, oldIn: extension.ContainingMessage(), newIn: extendee}
+		f.probe = m.lossProbe(extension)
 	}
 	return []finding{f}
+}
+
+// isGroupBody reports whether one proto2 statement declares both a message and its field, whose change then tells all.
+func isGroupBody(d descriptor) bool {
+	parent, nested := d.Parent().(messageDesc)
+	if !nested || d.Syntax() != protoreflect.Proto2 {
+		return false
+	}
+	field := parent.Fields().ByName(protoreflect.Name(strings.ToLower(string(d.Name()))))
+	return field != nil && field.Kind() == protoreflect.GroupKind && field.Message() == d
+}
+
+// lossProbe sends an extension to a message that no longer has it.
+func (m *matching) lossProbe(extension fieldDesc) probe {
+	extendee, _ := m.successor(extension.ContainingMessage()).(messageDesc)
+	return probe{field: fieldPair{old: extension, oldIn: extension.ContainingMessage(), newIn: extendee}}
 }
 
 // removalImpact judges the loss of those of the declarations that have no successor.
@@ -153,31 +174,32 @@ func declarationRenamed(m *matching, p anyPair) []finding {
 	if m.followsScope(p) {
 		return nil
 	}
-	f := finding{from: nameOf(p.old), to: nameOf(p.new), keyOnly: true}
-	impact, consequence := m.renameImpact(p.old)
-	f.impact, f.what = impact, choose(p.old.Name() == p.new.Name(), "moved to ", "was renamed to ")+f.to+consequence
+	f := m.renaming(p.old)
+	if f.impact == sourceBreak && isGroupBody(p.old) && isGroupBody(p.new) && m.sameType(p.old.Parent(), p.new.Parent()) {
+		return nil
+	}
+	f.from, f.to = nameOf(p.old), nameOf(p.new)
+	f.what = choose(p.old.Name() == p.new.Name(), "moved to ", "was renamed to ") + f.to + f.what
 	f.advice = "Keep the name " + f.from + "."
 	switch old := p.old.(type) {
 	case serviceDesc:
 		f.advice = "Keep " + f.from + ", and serve " + f.to + " beside it until its callers have moved."
 	case fieldDesc:
-		field := p.new.(fieldDesc)
-		f.probe.field = fieldPair{old, field, old.ContainingMessage(), field.ContainingMessage()}
-		if noun(old) != noun(field) {
-			f.impact.JSON, f.what = Breaking, "became the "+noun(field)+" "+f.to+", which changes its JSON key"
+		if noun(old) != noun(p.new) {
+			f.what = "became the " + noun(p.new) + " " + f.to + ", which changes its JSON key"
 			f.advice = "Keep " + f.from + " as it was declared, unless no JSON holds it."
 		}
 	}
 	return []finding{f}
 }
 
-// renameImpact judges new full names for old declarations and all inside them. The consequence,
-// if any goes beyond code, is the end of a sentence.
-func (m *matching) renameImpact(all ...descriptor) (impact Impact, consequence string) {
-	impact = sourceBreak
+// renaming judges new full names for old declarations and all inside them. It words only the
+// end of the sentence: what changes beyond code.
+func (m *matching) renaming(all ...descriptor) finding {
+	f := finding{impact: sourceBreak, keyOnly: true}
 	var effects []string
 	note := func(harm Impact, effect string) {
-		if impact = impact.Max(harm); harm.Worst() > Safe && !slices.Contains(effects, effect) {
+		if f.impact = f.impact.Max(harm); harm.Worst() > Safe && !slices.Contains(effects, effect) {
 			effects = append(effects, effect)
 		}
 	}
@@ -189,7 +211,9 @@ func (m *matching) renameImpact(all ...descriptor) (impact Impact, consequence s
 		case serviceDesc:
 			note(Impact{Wire: levelIf(d.Methods().Len() > 0, Breaking)}, "gRPC paths")
 		case fieldDesc:
-			note(Impact{JSON: levelIf(d.IsExtension(), Breaking)}, "JSON keys of extensions")
+			note(Impact{JSON: Breaking}, "JSON keys of extensions")
+			field := m.successor(d).(fieldDesc)
+			f.probe.field = fieldPair{d, field, d.ContainingMessage(), field.ContainingMessage()}
 		case messageDesc:
 			level := m.packedInAny(d)
 			note(Impact{Wire: level, JSON: level}, "type URLs in an Any")
@@ -200,9 +224,9 @@ func (m *matching) renameImpact(all ...descriptor) (impact Impact, consequence s
 		walk(d, visit)
 	}
 	if len(effects) > 0 {
-		consequence = ", which changes " + inWords(effects)
+		f.what = ", which changes " + inWords(effects)
 	}
-	return impact, consequence
+	return f
 }
 
 func declarationMoved(m *matching, p anyPair) []finding {

@@ -49,7 +49,7 @@ var valueRules = table[valueDesc, enumDesc]{
 		reason: "Old programs have never been sent it. An alias that comes before the old name breaks JSON, because writers use " +
 			"the first name and old readers do not know it.",
 		check: func(_ *matching, p valuePair) []finding {
-			if reuseOf(p.oldIn, p.new.Name(), int64(p.new.Number())).impact.Worst() > Safe {
+			if reuseOf(p.oldIn, p.new).impact.Worst() > Safe {
 				return nil
 			}
 			f := finding{to: fmt.Sprint(p.new.Number()), what: fmt.Sprintf("is a new value, number %d", p.new.Number())}
@@ -68,7 +68,7 @@ var valueRules = table[valueDesc, enumDesc]{
 		summary: "A new enum value takes a number or a name that was reserved.",
 		reason:  "Stored data and old programs may still hold the value that it was reserved for.",
 		check: func(_ *matching, p valuePair) []finding {
-			return reported(reuseOf(p.oldIn, p.new.Name(), int64(p.new.Number())))
+			return reported(reuseOf(p.oldIn, p.new))
 		},
 	},
 	{
@@ -77,7 +77,7 @@ var valueRules = table[valueDesc, enumDesc]{
 		reason: "Code that uses it stops compiling. Unless its number (wire) and its name (json) are reserved, a later value can " +
 			"take them and misread old data.",
 		check: func(_ *matching, p valuePair) []finding {
-			f := retirement(p.newIn, p.old.Name(), int64(p.old.Number()))
+			f := retirement(p.newIn, p.old)
 			if alias := lastingAlias(p.old, p.newIn); alias != nil {
 				f.what = fmt.Sprintf("was removed, and its number lives on as %s", alias.Name())
 				f.impact.Wire, f.impact.JSON = Safe, max(f.impact.JSON, levelIf(isWritten(p.old), Breaking))
@@ -111,7 +111,7 @@ var valueRules = table[valueDesc, enumDesc]{
 			if p.old.Number() == p.new.Number() {
 				return nil
 			}
-			f := renumbering(p.old.Name(), int64(p.old.Number()), int64(p.new.Number()), "values")
+			f := renumbering(p.old, p.new)
 			zeroMoved := isImplicitZero(p.old) || isImplicitZero(p.new)
 			f.impact.JSON = levelIf(zeroMoved || hasAlias(p.old) || hasAlias(p.new), Breaking)
 			f.impact.Behavior = levelIf(p.old.Index() == 0 && !sameValue(p.old, p.newIn.Values().Get(0)) && p.newIn.Values().Get(0).Number() == p.old.Number(), Breaking)

@@ -16,7 +16,7 @@ var fieldLifeRules = table[fieldDesc, messageDesc]{
 		summary: "A field is new.",
 		reason:  "Old readers ignore it, unless its JSON key is another spelling of an old field. Old writers leave it unset.",
 		check: func(m *matching, p fieldPair) []finding {
-			if m.demandFor(p.new) != "" || reuseOf(p.oldIn, p.new.Name(), int64(p.new.Number())).impact.Worst() > Safe {
+			if m.demandFor(p.new) != "" || reuseOf(p.oldIn, p.new).impact.Worst() > Safe {
 				return nil
 			}
 			f := finding{to: declarationText(p.new), what: "is a new field: " + declarationText(p.new), inURL: new(Safe)}
@@ -49,7 +49,7 @@ var fieldLifeRules = table[fieldDesc, messageDesc]{
 		summary: "A new field takes a number or a name that was reserved.",
 		reason:  "Stored data and old programs may still hold the field that it was reserved for.",
 		check: func(_ *matching, p fieldPair) []finding {
-			return reported(reuseOf(p.oldIn, p.new.Name(), int64(p.new.Number())))
+			return reported(reuseOf(p.oldIn, p.new))
 		},
 	},
 	{
@@ -58,7 +58,7 @@ var fieldLifeRules = table[fieldDesc, messageDesc]{
 		reason: "Code that uses it stops compiling. Unless its number (wire) and its name (json) are reserved, a later field can " +
 			"take them and misread old data. A required field can never go: old readers refuse messages without it.",
 		check: func(m *matching, p fieldPair) []finding {
-			f := retirement(p.newIn, p.old.Name(), int64(p.old.Number()))
+			f := retirement(p.newIn, p.old)
 			f.from, f.keyOnly, f.inURL = declarationText(p.old), true, new(Breaking)
 			if rival, level := m.keyClash(p.old, p.newIn); rival != nil {
 				f.what += fmt.Sprintf(", and new readers take its JSON key for %s", rival.Name())

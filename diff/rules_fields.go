@@ -17,7 +17,7 @@ var fieldRules = table[fieldDesc, messageDesc]{
 			if p.old.Number() == p.new.Number() {
 				return nil
 			}
-			f := renumbering(p.old.Name(), int64(p.old.Number()), int64(p.new.Number()), "fields")
+			f := renumbering(p.old, p.new)
 			if taker := p.newIn.Fields().ByNumber(p.old.Number()); taker != nil {
 				f.what += fmt.Sprintf(", and %s took %s", taker.Name(), f.from)
 			}
@@ -180,11 +180,12 @@ var fieldRules = table[fieldDesc, messageDesc]{
 	},
 }
 
-func renumbering(name protoreflect.Name, from, to int64, members string) finding {
+func renumbering(old, member descriptor) finding {
+	from, to := numberOf(old), numberOf(member)
 	return finding{
 		from: strconv.FormatInt(from, 10), to: strconv.FormatInt(to, 10), impact: Impact{Wire: Breaking},
 		what:   fmt.Sprintf("moved from number %d to %d", from, to),
-		advice: fmt.Sprintf("Give %s its number %d back, and add new %s under unused numbers.", name, from, members),
+		advice: fmt.Sprintf("Give %s its number %d back, and add new %ss under unused numbers.", old.Name(), from, noun(old)),
 	}
 }
 

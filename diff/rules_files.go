@@ -153,11 +153,10 @@ func (m *matching) leavesPackage(p filePair) bool {
 }
 
 func (m *matching) packageChange(p filePair, moved []descriptor) finding {
-	impact, consequence := m.renameImpact(moved...)
-	return finding{
-		from: string(p.old.Package()), to: string(p.new.Package()), what: consequence, impact: impact,
-		advice: fmt.Sprintf("Keep the package %s, and publish %s beside it until its users have moved.", packageText(p.old), packageText(p.new)),
-	}
+	f := m.renaming(moved...)
+	f.from, f.to = string(p.old.Package()), string(p.new.Package())
+	f.advice = fmt.Sprintf("Keep the package %s, and publish %s beside it until its users have moved.", packageText(p.old), packageText(p.new))
+	return f
 }
 
 func packageText(file fileDesc) string { return cmp.Or(string(file.Package()), "(none)") }

@@ -112,8 +112,8 @@ func reservation(in descriptor, name protoreflect.Name, number int64, withNumber
 }
 
 // retirement judges the removal of a field or an enum value from what is left of its message or enum.
-func retirement(in descriptor, name protoreflect.Name, number int64) finding {
-	n := numbering{in}
+func retirement(in, member descriptor) finding {
+	n, name, number := numbering{in}, member.Name(), numberOf(member)
 	numberFree, nameFree := !n.reserves(number), !n.reservedNames().Has(name)
 	f := finding{
 		what:   "was removed",
@@ -132,8 +132,16 @@ func retirement(in descriptor, name protoreflect.Name, number int64) finding {
 }
 
 // reuseOf judges a new member against what the old message or enum reserved. It is zero if they do not meet.
-func reuseOf(oldIn descriptor, name protoreflect.Name, number int64) finding {
-	n := numbering{oldIn}
+func reuseOf(oldIn, member descriptor) finding {
+	n, name, number := numbering{oldIn}, member.Name(), numberOf(member)
+	if field, ok := member.(fieldDesc); ok {
+		// Another spelling can have the JSON key of a reserved name.
+		for reserved := range each(n.reservedNames()) {
+			if key := field.JSONName(); key == string(reserved) || key == defaultJSONName(reserved) {
+				name = reserved
+			}
+		}
+	}
 	numberReused, nameReused := n.reserves(number), n.reservedNames().Has(name)
 	if !numberReused && !nameReused {
 		return finding{}
@@ -143,6 +151,14 @@ func reuseOf(oldIn descriptor, name protoreflect.Name, number int64) finding {
 		to: fmt.Sprint(number), what: fmt.Sprintf("is new under number %d, and takes a reserved %s", number, taken),
 		impact: Impact{Wire: levelIf(numberReused, Breaking), JSON: levelIf(nameReused, Breaking)},
 		probe:  probe{none: true}, keyOnly: true, inURL: new(Safe),
-		advice: fmt.Sprintf("Choose an unused %s, and put `%s` back.", taken, reservation(oldIn, name, number, numberReused, nameReused)),
+		advice: fmt.Sprintf("Choose an unused %s, and keep `%s`.", taken, reservation(oldIn, name, number, numberReused, nameReused)),
 	}
+}
+
+func defaultJSONName(name protoreflect.Name) string {
+	words := strings.Split(string(name), "_")
+	for i := 1; i < len(words); i++ {
+		words[i] = capitalized(words[i])
+	}
+	return strings.Join(words, "")
 }

@@ -2,6 +2,7 @@ package diff
 
 import (
 	"fmt"
+	"reflect"
 	"slices"
 	"strconv"
 	"strings"
@@ -14,7 +15,7 @@ func validationDifferences(p anyPair) []difference {
 	case fieldDesc:
 		from, declaredBefore := schema.FieldRules(old)
 		to, declaredNow := schema.FieldRules(p.new.(fieldDesc))
-		if declaredBefore || declaredNow {
+		if (declaredBefore || declaredNow) && !reflect.DeepEqual(from, to) {
 			return ruleDifferences(ruled{from, old, wholeField}, ruled{to, p.new.(fieldDesc), wholeField})
 		}
 	case oneofDesc:

@@ -62,19 +62,17 @@ func (c *comparison) searches(f *finding, surface Surface) (searches []witness.S
 			searches = appendSearch(searches, &inner.finding, slices.Concat(lead, inner.trail))
 		}
 	}
-	switch carrier := carrierOf(f.at).(type) {
-	case enumDesc:
-		for _, host := range c.hosts(carrier) {
+	if enum, ok := carrierOf(f.at).(enumDesc); ok {
+		for _, host := range c.hosts(enum) {
 			searches = appendSearch(searches, f, []fieldPair{host})
 		}
-	case messageDesc:
-		searches = appendSearch(searches, f, nil)
-	default:
+	}
+	if _, ok := f.at.old.(rpcDesc); ok {
 		for _, r := range f.replaced {
 			searches = append(searches, witness.Search{Old: witness.Side{Message: r.old.(messageDesc)}, New: witness.Side{Message: r.new.(messageDesc)}})
 		}
 	}
-	return searches
+	return appendSearch(searches, f, nil)
 }
 
 // appendSearch adds the search for a finding that a trail of fields leads to.

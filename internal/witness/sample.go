@@ -14,9 +14,9 @@ import (
 
 // maxDepth ends the filling of recursive types, and maxFieldsTried that of wide ones.
 const (
-	maxDepth       = 2
-	maxFieldsTried = 4
-	maxRequired    = 8
+	maxDepth            = 2
+	maxFieldsTried      = 4
+	maxRequiredMessages = 50
 )
 
 // A rarity tells values of every day from those at the edge of a type.
@@ -153,13 +153,13 @@ func (s sampler) messages(descriptor protoreflect.MessageDescriptor, depth int) 
 	if fields := descriptor.Fields(); depth < maxDepth {
 		for i := range min(fields.Len(), maxFieldsTried) {
 			for _, setting := range s.settings(fields.Get(i), depth+1) {
-				message := least(descriptor, 0)
+				message := least(descriptor)
 				setting.apply(message, fields.Get(i))
 				messages = append(messages, message)
 			}
 		}
 	}
-	return append(messages, least(descriptor, 0))
+	return append(messages, least(descriptor))
 }
 
 // wellKnown returns a value of a type that takes few of the values that its fields could hold.
@@ -174,7 +174,7 @@ func (s sampler) wellKnown(descriptor protoreflect.MessageDescriptor) protorefle
 	case schema.FormTimestamp:
 		set("seconds", protoreflect.Int64Kind, int64(1_700_000_000))
 	case schema.FormAny:
-		payload, _ := proto.MarshalOptions{Deterministic: true, AllowPartial: true}.Marshal(least(s.root, 0).Interface())
+		payload, _ := proto.MarshalOptions{Deterministic: true, AllowPartial: true}.Marshal(least(s.root).Interface())
 		set("type_url", protoreflect.StringKind, "type.googleapis.com/"+string(s.root.FullName()))
 		set("value", protoreflect.BytesKind, payload)
 	default:
@@ -183,19 +183,25 @@ func (s sampler) wellKnown(descriptor protoreflect.MessageDescriptor) protorefle
 	return message
 }
 
-// least returns a message with only its required fields set.
-func least(descriptor protoreflect.MessageDescriptor, depth int) protoreflect.Message {
-	message := dynamicpb.NewMessage(descriptor)
-	for i := range descriptor.RequiredNumbers().Len() {
-		switch field := descriptor.Fields().ByNumber(descriptor.RequiredNumbers().Get(i)); {
-		case isOpaque(field):
-		case field.Message() == nil:
-			message.Set(field, sampler{}.values(field, 0)[0])
-		case depth < maxRequired && field.Message() != descriptor:
-			message.Set(field, protoreflect.ValueOfMessage(least(field.Message(), depth+1)))
+// least returns a message with only its required fields set, as far as a small one can have them.
+func least(descriptor protoreflect.MessageDescriptor) protoreflect.Message {
+	budget := maxRequiredMessages
+	var build func(protoreflect.MessageDescriptor) protoreflect.Message
+	build = func(descriptor protoreflect.MessageDescriptor) protoreflect.Message {
+		message := dynamicpb.NewMessage(descriptor)
+		for i := range descriptor.RequiredNumbers().Len() {
+			switch field := descriptor.Fields().ByNumber(descriptor.RequiredNumbers().Get(i)); {
+			case isOpaque(field):
+			case field.Message() == nil:
+				message.Set(field, sampler{}.values(field, 0)[0])
+			case budget > 0:
+				budget--
+				message.Set(field, protoreflect.ValueOfMessage(build(field.Message())))
+			}
 		}
+		return message
 	}
-	return message
+	return build(descriptor)
 }
 
 func scalars(kind protoreflect.Kind, rarity rarity) []protoreflect.Value {

@@ -158,10 +158,10 @@ func (s Side) loaded() bool {
 
 // skeleton returns the least message that holds the field under test, and the part of it that does.
 func (s Side) skeleton() (root, holder protoreflect.Message) {
-	root = least(s.Message, 0)
+	root = least(s.Message)
 	holder = root
 	for _, field := range s.Path[:len(s.Path)-1] {
-		inner := least(element(field).Message(), 0)
+		inner := least(element(field).Message())
 		setting{elements: []protoreflect.Value{protoreflect.ValueOfMessage(inner)}}.apply(holder, field)
 		holder = inner
 	}
