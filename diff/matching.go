@@ -14,14 +14,13 @@ type pair[D, In descriptor] struct {
 }
 
 type (
-	anyPair     = pair[descriptor, descriptor]
-	filePair    = pair[fileDesc, descriptor]
-	messagePair = pair[messageDesc, descriptor]
-	enumPair    = pair[enumDesc, descriptor]
-	fieldPair   = pair[fieldDesc, messageDesc]
-	oneofPair   = pair[oneofDesc, messageDesc]
-	valuePair   = pair[valueDesc, enumDesc]
-	rpcPair     = pair[rpcDesc, serviceDesc]
+	anyPair   = pair[descriptor, descriptor]
+	filePair  = pair[fileDesc, descriptor]
+	enumPair  = pair[enumDesc, descriptor]
+	fieldPair = pair[fieldDesc, messageDesc]
+	oneofPair = pair[oneofDesc, messageDesc]
+	valuePair = pair[valueDesc, enumDesc]
+	rpcPair   = pair[rpcDesc, serviceDesc]
 )
 
 func (p pair[D, In]) plain() anyPair { return anyPair{p.old, p.new, p.oldIn, p.newIn} }
