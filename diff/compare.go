@@ -9,7 +9,7 @@ import (
 // Compare lists the changes from one revision to the next, ordered by package, subject and rule.
 // The result is never nil.
 func Compare(before, after Revision, opts Options) []Change {
-	c := &comparison{matching: match(before, after, opts), changes: []Change{}, visited: map[fullName]bool{}}
+	c := &comparison{matching: match(before, after, opts), changes: []Change{}, visited: map[fullName]bool{}, judged: map[anyPair][]finding{}}
 	for _, name := range slices.Sorted(maps.Keys(c.old.packages)) {
 		c.compareOldPackage(name)
 	}
@@ -40,6 +40,8 @@ type comparison struct {
 	// imported queues the types from outside the input that it uses; visited holds their names.
 	imported []anyPair
 	visited  map[fullName]bool
+	// judged holds the differences between types that replace each other.
+	judged map[anyPair][]finding
 }
 
 func (c *comparison) compareOldPackage(name fullName) {

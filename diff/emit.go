@@ -24,6 +24,7 @@ func (c *comparison) flush() {
 		if !f.inherited || effects[key] == nil {
 			change.Witnesses = c.witnesses(f)
 		}
+		f.inside = nil
 		if !f.inherited {
 			c.changes = append(c.changes, change)
 			continue

@@ -9,6 +9,8 @@ import (
 	"strconv"
 	"strings"
 
+	"google.golang.org/protobuf/reflect/protoreflect"
+
 	"github.com/protodiff/protodiff/internal/schema"
 )
 
@@ -16,14 +18,27 @@ import (
 func (m *matching) mayHaveMarkers(file fileDesc) bool {
 	marked, known := m.marked[file]
 	if !known {
-		for location := range each(file.SourceLocations()) {
-			if marked = strings.Contains(location.LeadingComments, "+") && schema.ParseMarkers(location.LeadingComments) != nil; marked {
-				break
-			}
+		locations := locationsOf(file)
+		for i := 0; i < len(locations) && !marked; i++ {
+			comment := locations[i].LeadingComments
+			marked = strings.Contains(comment, "+") && schema.ParseMarkers(comment) != nil
 		}
 		m.marked[file] = marked
 	}
 	return marked
+}
+
+// locationsOf takes the runtime's own list where it can. SourceLocations.Get first builds and
+// keeps an index, which on a large tree would be half of all that a comparison allocates.
+func locationsOf(file fileDesc) []protoreflect.SourceLocation {
+	if v := reflect.Indirect(reflect.ValueOf(file.SourceLocations())); v.Kind() == reflect.Struct {
+		if field := v.FieldByName("List"); field.IsValid() && field.CanInterface() {
+			if locations, ok := field.Interface().([]protoreflect.SourceLocation); ok {
+				return locations
+			}
+		}
+	}
+	return slices.Collect(each(file.SourceLocations()))
 }
 
 func (m *matching) leadingComment(d descriptor) string {

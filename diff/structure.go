@@ -17,12 +17,28 @@ type replacement struct {
 	zeroUnsent bool
 }
 
-// An innerFinding is a difference between replaced types.
+// A visit is a replacement met inside another.
+type visit struct {
+	replacement
+	// outer is the visit whose field led here, or nil for the outermost.
+	outer *visit
+	field fieldPair
+}
+
+// trail returns the fields that lead from the outermost replacement to this one.
+func (v *visit) trail() (fields []fieldPair) {
+	for ; v.outer != nil; v = v.outer {
+		fields = append(fields, v.field)
+	}
+	slices.Reverse(fields)
+	return fields
+}
+
+// An innerFinding is a difference between replaced types, with the part of its impact that shows outside.
 type innerFinding struct {
-	finding
-	// root is the outermost replacement, and trail the fields that lead from it to the finding.
-	root  replacement
-	trail []fieldPair
+	*finding
+	harm Impact
+	in   *visit
 }
 
 // maxDifferencesNamed keeps a message short.
@@ -32,14 +48,9 @@ const maxDifferencesNamed = 3
 // differences first, and adds the harm to the finding. Each pair of types is entered once, which
 // ends recursion.
 func (c *comparison) lookInside(f *finding) {
-	type visit struct {
-		replacement
-		root  replacement
-		trail []fieldPair
-	}
-	var queue []visit
+	var queue []*visit
 	for _, r := range f.replaced {
-		queue = append(queue, visit{replacement: r, root: r})
+		queue = append(queue, &visit{replacement: r})
 	}
 	seen := map[replacement]bool{}
 	for ; len(queue) > 0; queue = queue[1:] {
@@ -48,27 +59,37 @@ func (c *comparison) lookInside(f *finding) {
 			continue
 		}
 		seen[v.replacement] = true
-		for _, inner := range c.judgeContents(nil, anyPair{old: v.old, new: v.new}, c.followImports) {
-			if field, ok := fieldsOf(inner.at); ok {
-				for _, r := range inner.replaced {
-					next := visit{r, v.root, append(slices.Clip(v.trail), field)}
-					next.wire, next.json, next.root.direct = r.wire && v.wire, r.json && v.json, r.direct && v.root.direct
-					queue = append(queue, next)
-				}
+		findings := c.differences(anyPair{old: v.old, new: v.new})
+		for i := range findings {
+			inner := &findings[i]
+			for _, r := range inner.replaced {
+				r.wire, r.json, r.direct = r.wire && v.wire, r.json && v.json, r.direct && v.direct
+				field, _ := fieldsOf(inner.at)
+				queue = append(queue, &visit{r, v, field})
 			}
 			// Another type has another past, so it need not reserve what this one did.
 			if inner.rule == reservationRemoved || v.zeroUnsent && keepsZero(inner.at) {
 				continue
 			}
-			inner.impact = Impact{Wire: levelIf(v.wire, inner.impact.Wire), JSON: levelIf(v.json, inner.impact.JSON), Behavior: inner.impact.Behavior}
-			if inner.impact.Worst() > Safe {
-				f.impact = f.impact.Max(inner.impact)
-				f.inside = append(f.inside, innerFinding{inner, v.root, v.trail})
+			harm := Impact{Wire: levelIf(v.wire, inner.impact.Wire), JSON: levelIf(v.json, inner.impact.JSON), Behavior: inner.impact.Behavior}
+			if harm.Worst() > Safe {
+				f.impact = f.impact.Max(harm)
+				f.inside = append(f.inside, innerFinding{inner, harm, v})
 			}
 		}
 	}
-	slices.SortStableFunc(f.inside, func(a, b innerFinding) int { return b.impact.weight() - a.impact.weight() })
+	slices.SortStableFunc(f.inside, func(a, b innerFinding) int { return b.harm.weight() - a.harm.weight() })
 	f.what += describeInside(f)
+}
+
+// differences judges two types once, however many fields lead to them.
+func (c *comparison) differences(types anyPair) []finding {
+	findings, known := c.judged[types]
+	if !known {
+		findings = c.judgeContents(nil, types, c.followImports)
+		c.judged[types] = findings
+	}
+	return findings
 }
 
 func keepsZero(p anyPair) bool {
@@ -102,7 +123,7 @@ func describeInside(f *finding) string {
 // place is the dotted path from the replaced type to the finding.
 func (f innerFinding) place() string {
 	var names []string
-	for _, step := range f.trail {
+	for _, step := range f.in.trail() {
 		names = append(names, string(step.old.Name()))
 	}
 	if f.at.oldIn != nil {

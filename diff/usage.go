@@ -116,6 +116,10 @@ func (u *usage) rpcsCarrying(d descriptor) reached {
 	}
 	seen := map[fullName]bool{d.FullName(): true}
 	for queue := []fullName{d.FullName()}; len(queue) > 0; queue = queue[1:] {
+		if further, known := u.reached[queue[0]]; known {
+			result.uses = append(result.uses, further.uses...)
+			continue
+		}
 		result.uses = append(result.uses, u.rpcs[queue[0]]...)
 		for _, field := range u.fields[queue[0]] {
 			if holder := field.ContainingMessage().FullName(); !seen[holder] {
@@ -123,10 +127,13 @@ func (u *usage) rpcsCarrying(d descriptor) reached {
 			}
 		}
 	}
+	slices.SortFunc(result.uses, func(a, b use) int {
+		return cmp.Or(cmp.Compare(a.rpc.FullName(), b.rpc.FullName()), cmp.Compare(a.place, b.place))
+	})
+	result.uses = slices.Compact(result.uses)
 	for _, use := range result.uses {
 		result.reaches = append(result.reaches, Reach{RPC: string(use.rpc.FullName()), In: choose(use.place == requestType, "request", "response")})
 	}
-	slices.SortFunc(result.reaches, compareReaches)
 	result.reaches = slices.Compact(result.reaches)
 	u.reached[d.FullName()] = result
 	return result
@@ -144,7 +151,8 @@ func (m *matching) packedInAny(message messageDesc) Level {
 	if slices.ContainsFunc(uses, func(u use) bool { return u.place >= operationResponse }) {
 		return Breaking
 	}
-	if len(uses) > 0 || len(u.fields[message.FullName()]) > 0 {
+	onlyAScope := message.Fields().Len() == 0 && len(declarations(message)) > 0
+	if onlyAScope || len(uses) > 0 || len(u.fields[message.FullName()]) > 0 {
 		return Safe
 	}
 	return levelIf(slices.ContainsFunc(u.fields["google.protobuf.Any"], func(field fieldDesc) bool {

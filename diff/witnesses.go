@@ -58,8 +58,8 @@ func (c *comparison) searches(f *finding, surface Surface) (searches []witness.S
 		lead = []fieldPair{field}
 	}
 	for _, inner := range f.inside {
-		if len(searches) < maxSearches && inner.root.direct && inner.impact.On(surface) == f.impact.On(surface) {
-			searches = appendSearch(searches, &inner.finding, slices.Concat(lead, inner.trail))
+		if len(searches) < maxSearches && inner.in.direct && inner.harm.On(surface) == f.impact.On(surface) {
+			searches = appendSearch(searches, inner.finding, slices.Concat(lead, inner.in.trail()))
 		}
 	}
 	if enum, ok := carrierOf(f.at).(enumDesc); ok {
