@@ -49,15 +49,6 @@
   });
 }
 
-// linkTarget returns the element that the address names, or null.
-function linkTarget() {
-  try {
-    return document.getElementById(decodeURIComponent(location.hash.slice(1)));
-  } catch {
-    return null;
-  }
-}
-
 // searchWords splits a query into the words that must all be found.
 function searchWords(query) {
   return query.toLowerCase().split(/\s+/).filter(Boolean);

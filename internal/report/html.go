@@ -89,7 +89,7 @@ func writeHTML(w io.Writer, r *Result) error {
 	}
 	p.count()
 	p.arrange()
-	funcs := template.FuncMap{"plain": Plain, "plural": plural, "reaches": reaches, "payload": payloadText, "inert": inertJSON}
+	funcs := template.FuncMap{"plain": Plain, "plural": plural, "reaches": reaches, "payload": payloadText, "inert": inertJSON, "prose": proseHTML}
 	return page.NewLayout(reportBody, reportStyle, reportScript, funcs).Write(w, "API check "+p.Outcome, p)
 }
 
@@ -182,6 +182,18 @@ func declarationOf(f *policy.Finding) string {
 	}
 	name, _, _ := strings.Cut(strings.TrimPrefix(f.Subject, f.Package+"."), ".")
 	return name
+}
+
+// proseHTML shows what stands between backticks as code.
+func proseHTML(text string) template.HTML {
+	pieces := strings.Split(template.HTMLEscapeString(Plain(text)), "`")
+	if len(pieces)%2 == 0 {
+		return template.HTML(strings.Join(pieces, "`"))
+	}
+	for i := 1; i < len(pieces); i += 2 {
+		pieces[i] = "<code>" + pieces[i] + "</code>"
+	}
+	return template.HTML(strings.Join(pieces, ""))
 }
 
 // inertJSON spells out the characters of a value that could act on a log or reorder the page.

@@ -56,7 +56,6 @@ func TestDemoReportInBrowser(t *testing.T) {
 	changes := diff.Compare(diff.Revision{Files: before.Files, Path: before.Path}, diff.Revision{Files: after.Files, Path: after.Path}, diff.Options{})
 	r := &Result{Verdict: (&policy.Config{}).Judge(changes, time.Time{}), Old: "old", New: "new", OldSource: before.Source, NewSource: after.Source}
 	tab := browsertest.Open(t)
-	tab.Resize(1360, 850)
 	tab.Visit(browsertest.File(t, []byte(render(t, "html", r))))
 	tab.Click(".card summary .headline")
 	tab.Want(`shown("mark")`, []string{"3", "9"})

@@ -27,7 +27,7 @@ func TestHTML(t *testing.T) {
 		"acme/money.proto was not found", "pay.v1.Gone.id is accepted but matches no change",
 		"<h2>shop.v1</h2>", "<h3>Order</h3>", "Order.total moved from number 3 to 4", "breaks wire",
 		"int64 total = <mark>3</mark>;", "int64 total = <mark>4</mark>;",
-		"old sends", `<b>"total"</b>: "1250"`, "new reads", "{}", "18 e2 09", "Orders.GetOrder (response)", "Give total its number 3 back",
+		"old sends", `<b>"total"</b>: "1250"`, "new reads", "{}", "18 e2 09", "Orders.GetOrder (response)", "or add <code>reserved 3;</code>.",
 		"<h2>pay.v1</h2>", "risks json", "Nobody calls it (until 2030-01-31)", "the rule is ignored", "safe was added")
 	wantInOrder(t, render(t, "html", resultOf(&policy.Config{})), "The check passed", "No changes.")
 }

@@ -13,12 +13,13 @@ import (
 	"unicode/utf8"
 )
 
-// maxChecks bounds the nesting of a check, since a hand-written schema may be its own alternative.
-const maxChecks = 32
+// maxChecks bounds the work on one candidate, since a hand-written schema may be its own alternative.
+const maxChecks = 2000
 
 // accepts tells whether a candidate for an example passes a schema. In doubt it says no.
 func (e *examples) accepts(s *schema, candidate json.RawMessage) bool {
-	return e.passes(s, decode(candidate), maxChecks)
+	e.checksLeft = maxChecks
+	return e.passes(s, decode(candidate)) && e.checksLeft > 0
 }
 
 func decode(text json.RawMessage) (value any) {
@@ -28,15 +29,15 @@ func decode(text json.RawMessage) (value any) {
 	return value
 }
 
-func (e *examples) passes(s *schema, value any, depth int) bool {
-	if depth == 0 {
+func (e *examples) passes(s *schema, value any) bool {
+	if e.checksLeft--; e.checksLeft <= 0 {
 		return false
 	}
 	equal := func(listed json.RawMessage) bool { return reflect.DeepEqual(decode(listed), value) }
 	for _, part := range e.parts(s) {
 		matches := func(alternatives []*schema) (n int) {
 			for _, alternative := range alternatives {
-				if e.passes(alternative, value, depth-1) {
+				if e.passes(alternative, value) {
 					n++
 				}
 			}
@@ -45,17 +46,17 @@ func (e *examples) passes(s *schema, value any, depth int) bool {
 		switch {
 		case part.Enum != nil && !slices.ContainsFunc(part.Enum, equal),
 			part.Const != nil && !equal(part.Const),
-			part.Not != nil && e.passes(part.Not, value, depth-1),
+			part.Not != nil && e.passes(part.Not, value),
 			part.AnyOf != nil && matches(part.AnyOf) == 0,
 			part.OneOf != nil && matches(part.OneOf) != 1,
-			!e.passesAsItsType(part, value, depth-1):
+			!e.passesAsItsType(part, value):
 			return false
 		}
 	}
 	return true
 }
 
-func (e *examples) passesAsItsType(s *schema, value any, depth int) bool {
+func (e *examples) passesAsItsType(s *schema, value any) bool {
 	allows := func(name string) bool { return s.Type == nil || s.is(name) }
 	switch value := value.(type) {
 	case bool:
@@ -69,18 +70,18 @@ func (e *examples) passesAsItsType(s *schema, value any, depth int) bool {
 	case []any:
 		for i, item := range value {
 			repeats := s.UniqueItems && slices.ContainsFunc(value[:i], func(other any) bool { return reflect.DeepEqual(item, other) })
-			if repeats || !e.passes(s.Items, item, depth) {
+			if repeats || !e.passes(s.Items, item) {
 				return false
 			}
 		}
 		return allows("array") && within(len(value), s.MinItems, s.MaxItems)
 	case map[string]any:
-		return allows("object") && within(len(value), s.MinProperties, s.MaxProperties) && e.passesAsObject(s, value, depth)
+		return allows("object") && within(len(value), s.MinProperties, s.MaxProperties) && e.passesAsObject(s, value)
 	}
 	return allows("null")
 }
 
-func (e *examples) passesAsObject(s *schema, object map[string]any, depth int) bool {
+func (e *examples) passesAsObject(s *schema, object map[string]any) bool {
 	for _, group := range s.Exclusive {
 		set := slices.DeleteFunc(slices.Clone(group.Properties), func(key string) bool { return object[key] == nil })
 		if len(set) > 1 || group.Required && len(set) == 0 {
@@ -95,7 +96,7 @@ func (e *examples) passesAsObject(s *schema, object map[string]any, depth int) b
 		case !declared:
 			member = s.Values
 		}
-		if !e.passes(s.Keys, key, depth) || !e.passes(member, value, depth) {
+		if !e.passes(s.Keys, key) || !e.passes(member, value) {
 			return false
 		}
 	}

@@ -76,7 +76,7 @@ func TestReferenceInBrowser(t *testing.T) {
 	t.Log("Without scripts, everything is on one page.")
 	tab.DisableScripts()
 	tab.Visit(address)
-	tab.Want(`shown(".view").length === document.querySelectorAll(".view").length`, true)
+	tab.Want(`shown("h1").length === document.querySelectorAll(".view").length`, true)
 }
 
 func TestChangesInBrowser(t *testing.T) {
@@ -87,11 +87,10 @@ func TestChangesInBrowser(t *testing.T) {
 	api := apiOf(t, after, convert.OpenAPIOptions{})
 	api.Since = &Since{Name: "v1.0.0", Changes: diff.Compare(diff.Revision{Files: before.Files}, diff.Revision{Files: after.Files}, diff.Options{})}
 	tab := browsertest.Open(t)
-	tab.Resize(1360, 850)
 	tab.Visit(browsertest.File(t, must(api.Page())))
 	tab.Click(`nav a[href="#api-changes"]`)
 	tab.Click(`#api-changes a[href="#shop.v1.Order.total"]`)
-	tab.Want(`shown(":target .changes li")`, []string{"It moved from number 3 to 9 breaks wire"})
+	tab.Want(`shown(".target .changes li")`, []string{"It moved from number 3 to 9 breaks wire"})
 	tab.Click(`nav a[href="#shop.v1.Orders.CreateOrder"]`)
 	tab.Want(`inSight("shop.v1.Orders.CreateOrder")`, true)
 	tab.Screenshot("reference")

@@ -26,6 +26,9 @@ type examples struct {
 	hints    map[*schema]string
 	patterns map[string]*regexp.Regexp
 	objects  map[objectKey]json.RawMessage
+	// filling holds the lists and maps in the making, since a hand-written one may hold itself.
+	filling    map[objectKey]bool
+	checksLeft int
 }
 
 type objectKey struct {
@@ -45,7 +48,10 @@ type slot struct {
 }
 
 func newExamples(d *document) *examples {
-	return &examples{d, map[*schema]string{}, map[string]*regexp.Regexp{}, map[objectKey]json.RawMessage{}}
+	return &examples{
+		document: d, hints: map[*schema]string{}, patterns: map[string]*regexp.Regexp{},
+		objects: map[objectKey]json.RawMessage{}, filling: map[objectKey]bool{},
+	}
 }
 
 // of returns an example of a readable size, or nil if it finds no valid one.
@@ -65,6 +71,13 @@ func (e *examples) of(s *schema, name string, way direction) json.RawMessage {
 
 func (e *examples) value(s *schema, at slot) json.RawMessage {
 	shape := e.shape(s)
+	if key := (objectKey{shape, at.way, at.depth}); shape.is("array") || shape.isMap() {
+		if e.filling[key] {
+			return nil
+		}
+		e.filling[key] = true
+		defer delete(e.filling, key)
+	}
 	var made json.RawMessage
 	switch {
 	case shape.is("array"):
@@ -107,13 +120,6 @@ func size(least uint64, most *uint64) int {
 }
 
 func (e *examples) list(s *schema, at slot) json.RawMessage {
-	key := objectKey{s, at.way, at.depth}
-	if _, inside := e.objects[key]; inside { // A hand-written list may hold itself.
-		return nil
-	}
-	e.objects[key] = nil
-	defer delete(e.objects, key)
-
 	var items []string
 	for i := range size(s.MinItems, s.MaxItems) {
 		if s.UniqueItems {
@@ -144,12 +150,8 @@ func (e *examples) dictionary(s *schema, at slot) json.RawMessage {
 	var members []string
 	at.name = "value"
 	for i := range size(s.MinProperties, s.MaxProperties) {
-		key := e.scalar(keys, slot{name: "key", skip: i})
-		if key == nil || e.shape(s.Values) == s {
-			break
-		}
-		value := e.value(s.Values, at)
-		if value == nil || i*len(value) > maxExampleBytes {
+		key, value := e.scalar(keys, slot{name: "key", skip: i}), e.value(s.Values, at)
+		if key == nil || value == nil || i*len(value) > maxExampleBytes {
 			break
 		}
 		members = append(members, string(key)+":"+string(value))
@@ -219,8 +221,10 @@ func (e *examples) members(s *schema, at slot) json.RawMessage {
 
 func (e *examples) worthShowing(object *schema, p property, at slot) bool {
 	switch {
-	case at.depth == 0, p.Deprecated, e.shape(p.schema) == object, e.shape(p.Items) == object:
+	case p.Deprecated, e.shape(p.schema) == object, e.shape(p.Items) == object:
 		return false
+	case at.depth == 0: // One plain field says more than an empty object.
+		return object.Required == nil && len(object.Properties) > 0 && object.Properties[0].value == p.schema && p.is("string") && !isTypeMeta(object, p)
 	case isTypeMeta(object, p):
 		return p.name == "kind" // No schema holds the group that apiVersion names.
 	}

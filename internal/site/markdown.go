@@ -12,6 +12,7 @@ import (
 	"github.com/yuin/goldmark/parser"
 	"github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
+	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
 // A markdown renders comments. Whatever one holds, the result runs no script and loads nothing.
@@ -82,8 +83,11 @@ func (r references) Reference(label string) (parser.Reference, bool) {
 	if defined, ok := r.Context.Reference(label); ok {
 		return defined, true
 	}
-	id, ok := r.anchors[label]
-	return parser.NewReference([]byte(label), []byte("#"+id), nil), ok
+	if id, ok := r.anchors[label]; ok {
+		return parser.NewReference([]byte(label), []byte("#"+id), nil), true
+	}
+	// A link without a destination leaves only its text, which reads better than the brackets.
+	return parser.NewReference([]byte(label), nil, nil), strings.Count(label, ".") > 1 && protoreflect.FullName(label).IsValid()
 }
 
 // A wildcardParser keeps the stars of shelves/*/books/* from being taken for emphasis.
@@ -144,7 +148,10 @@ func relink(n ast.Node, destination []byte) {
 	for n.HasChildren() {
 		parent.InsertBefore(parent, n, n.FirstChild())
 	}
-	parent.ReplaceChild(parent, n, literal(" ("+string(destination)+")"))
+	if len(destination) > 0 {
+		parent.InsertBefore(parent, n, literal(" ("+string(destination)+")"))
+	}
+	parent.RemoveChild(parent, n)
 }
 
 func literal(content string) ast.Node {

@@ -7,18 +7,18 @@ import (
 )
 
 var comments = map[string]string{
-	"**Bold** and `a<b`.":                      "<p><strong>Bold</strong> and <code>a&lt;b</code>.</p>",
-	"<script>alert(1)</script>":                "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
-	"A list<Item> <!-- x -->":                  "<p>A list&lt;Item&gt; &lt;!-- x --&gt;</p>",
-	"[a](javascript:alert(1))":                 "<p>a (javascript:alert(1))</p>",
-	"[a](&#106;avascript:x) b":                 "<p>a (&amp;#106;avascript:x) b</p>",
-	"[a](<data:text/html,\\<b\\>>)":            "<p>a (data:text/html,\\&lt;b\\&gt;)</p>",
-	"<javascript:alert(1)>":                    "<p>&lt;javascript:alert(1)&gt;</p>",
-	"![cover](https://example.com/a.png)":      `<p><a href="https://example.com/a.png">cover</a></p>`,
-	"See https://example.com.":                 `<p>See <a href="https://example.com">https://example.com</a>.</p>`,
-	"# Heading":                                "<h4>Heading</h4>",
-	"projects/*/locations/*/x/** and *stress*": "<p>projects/*/locations/*/x/** and <em>stress</em></p>",
-	"[Book][a.Book], [a.Book][], [X][a.Gone]":  `<p><a href="#a.Book">Book</a>, <a href="#a.Book">a.Book</a>, [X][a.Gone]</p>`,
+	"**Bold** and `a<b`.":                             "<p><strong>Bold</strong> and <code>a&lt;b</code>.</p>",
+	"<script>alert(1)</script>":                       "<p>&lt;script&gt;alert(1)&lt;/script&gt;</p>",
+	"A list<Item> <!-- x -->":                         "<p>A list&lt;Item&gt; &lt;!-- x --&gt;</p>",
+	"[a](javascript:alert(1))":                        "<p>a (javascript:alert(1))</p>",
+	"[a](&#106;avascript:x) b":                        "<p>a (&amp;#106;avascript:x) b</p>",
+	"[a](<data:text/html,\\<b\\>>)":                   "<p>a (data:text/html,\\&lt;b\\&gt;)</p>",
+	"<javascript:alert(1)>":                           "<p>&lt;javascript:alert(1)&gt;</p>",
+	"![cover](https://example.com/a.png)":             `<p><a href="https://example.com/a.png">cover</a></p>`,
+	"See https://example.com.":                        `<p>See <a href="https://example.com">https://example.com</a>.</p>`,
+	"# Heading":                                       "<h4>Heading</h4>",
+	"projects/*/locations/*/x/** and *stress*":        "<p>projects/*/locations/*/x/** and <em>stress</em></p>",
+	"[Book][a.Book], [a.Book][], [X][a.b.Gone], x[0]": `<p><a href="#a.Book">Book</a>, <a href="#a.Book">a.Book</a>, X, x[0]</p>`,
 }
 
 func TestMarkdown(t *testing.T) {

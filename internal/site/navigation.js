@@ -16,13 +16,24 @@ addEventListener("DOMContentLoaded", () => {
     element.focus({ preventScroll: true });
   }
 
+  // unpack parses the view that is or holds an anchor, if it is still text.
+  function unpack(id) {
+    const packed = [...document.querySelectorAll(".view > noscript")];
+    const holder = packed.find((text) => text.parentElement.id === id) ?? packed.find((text) => text.textContent.includes(` id="${id}">`));
+    if (holder) holder.outerHTML = holder.textContent;
+  }
+
   // show returns the element that it brought into sight.
   function show() {
-    const named = linkTarget();
+    const id = location.hash.slice(1);
+    unpack(id);
+    const named = document.getElementById(id);
     const target = named?.closest(".view") ? named : document.getElementById("api-overview");
     const view = target.closest(".view");
     document.querySelector(".view.current")?.classList.remove("current");
+    document.querySelector(".target")?.classList.remove("target");
     view.classList.add("current");
+    target.classList.add("target");
     document.title = view.id === "api-overview" ? pageTitle : `${target.id.replace("api-changes", "Changes")} · ${pageTitle}`;
     setMenu(false);
 

@@ -1,5 +1,5 @@
 
-// Search reads the page itself, on first use, so the file carries no index.
+// Search ranks names above routes, and those above comments.
 addEventListener("DOMContentLoaded", () => {
   const shownAtMost = 40;
   const kindOrder = ["service", "rpc", "message", "enum", "schema", "package", "field", "value"];
@@ -13,17 +13,12 @@ addEventListener("DOMContentLoaded", () => {
   // Leaving underscores out lets page_size and pageSize find each other.
   const fold = (text) => text.toLowerCase().replaceAll("_", "");
 
-  function entryOf(element) {
-    const texts = (selector) => [...element.querySelectorAll(selector)].map((found) => found.textContent.trim());
-    const kind = element.dataset.kind;
-    const name = element.querySelector(".name").textContent;
-    const routes = kind === "rpc" ? texts(".route") : [];
-    const comment = element.querySelector(":scope > .prose, :scope > dd > .prose")?.textContent ?? "";
+  function entryOf({ id, kind, name, routes = [], comment = "" }) {
     return {
-      id: element.id, kind, name,
-      detail: routes[0] ?? element.id,
+      id, kind, name,
+      detail: routes[0] ?? id,
       foldedName: fold(name),
-      address: fold([element.id, name, ...routes].join(" ")),
+      address: fold([id, name, ...routes].join(" ")),
       comment: fold(comment),
     };
   }
@@ -66,7 +61,7 @@ addEventListener("DOMContentLoaded", () => {
     const words = searchWords(fold(box.value));
     setOpen(words.length > 0);
     if (panel.hidden) return;
-    entries ??= [...document.querySelectorAll("[data-kind]")].map(entryOf);
+    entries ??= JSON.parse(document.getElementById("search-index").textContent).map(entryOf);
     const found = entries
       .map((entry) => ({ entry, rank: rank(entry, words), kind: kindOrder.indexOf(entry.kind) }))
       .filter((match) => match.rank >= 0)

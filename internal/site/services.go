@@ -78,13 +78,19 @@ func (b *builder) bindingOf(op *operation) *binding {
 	bound := &binding{Method: op.method, Path: op.path, Curl: b.examples.curl(op), Security: securityWords(op.Security)}
 	for _, in := range []string{"path", "query", "header", "cookie"} {
 		group := parameterGroup{In: in}
-		for _, p := range op.Parameters {
-			if p.In == in {
-				f := b.fieldOf(p.Schema, p.ProtoType)
-				f.Name, f.Description, f.Deprecated, f.Required = p.Name, p.Description, p.Deprecated, p.Required
-				f.Declared = b.declaration(op.Request, p.Field)
-				group.Fields = append(group.Fields, f)
+		for i, p := range op.Parameters {
+			if p.In != in {
+				continue
 			}
+			f := b.fieldOf(p.Schema, p.ProtoType)
+			f.Name, f.Description, f.Deprecated, f.Required = p.Name, p.Description, p.Deprecated, p.Required
+			f.Declared = b.declaration(op.Request, p.Field)
+			// The parts of one resource name share a row, unless one has words of its own.
+			if last := len(group.Fields) - 1; last >= 0 && p.Pattern != "" && op.Parameters[i-1].Pattern == p.Pattern &&
+				strings.HasPrefix(p.Description, group.Fields[last].Description) {
+				f.Name, group.Fields = group.Fields[last].Name+", "+f.Name, group.Fields[:last]
+			}
+			group.Fields = append(group.Fields, f)
 		}
 		if group.Fields != nil {
 			bound.Parameters = append(bound.Parameters, group)

@@ -47,7 +47,7 @@ func (api *API) page(served bool) ([]byte, error) {
 	for id := range b.elements {
 		comments.allowLinksTo(id)
 	}
-	funcs := template.FuncMap{"markdown": comments.render, "summary": comments.summary, "route": routeParts}
+	funcs := template.FuncMap{"markdown": comments.render, "summary": comments.summary, "route": routeParts, "breakable": breakable}
 	var out bytes.Buffer
 	err = page.NewLayout(referenceBody, referenceStyle, navigationScript+searchScript, funcs).Write(&out, b.Title+" reference", b.reference)
 	return out.Bytes(), err
@@ -75,7 +75,7 @@ func build(api *API) (*builder, error) {
 		elements: map[string]*element{}, packages: map[string]*protoPackage{},
 		types: map[*schema]*namedType{}, byName: map[string]*namedType{},
 	}
-	if doc.Info.Version != "unversioned" {
+	if doc.Info.Version != "unversioned" && doc.Info.Version != lastName(b.Title) {
 		b.Version = doc.Info.Version
 	}
 	for _, scheme := range doc.Components.SecuritySchemes {
@@ -132,6 +132,21 @@ func (b *builder) packageNamed(name string) *protoPackage {
 		b.Packages = append(b.Packages, p)
 	}
 	return p
+}
+
+// breakable lets a name that is too long for the menu wrap between its words.
+func breakable(name string) template.HTML {
+	const alwaysFits = 22
+	var b strings.Builder
+	previous := ' '
+	for _, r := range name {
+		if len(name) > alwaysFits && (previous == '.' || unicode.IsLower(previous) && unicode.IsUpper(r)) {
+			b.WriteString("<wbr>")
+		}
+		b.WriteString(template.HTMLEscapeString(string(r)))
+		previous = r
+	}
+	return template.HTML(b.String())
 }
 
 // A routePart is a variable of a path, or the text between two.

@@ -86,7 +86,7 @@ func TestPage(t *testing.T) {
 			t.Errorf("the page lacks %s", want)
 		}
 	}
-	if got := bytes.Count(html, []byte("<script")); got != 1 || bytes.Contains(html, []byte("<img")) || bytes.Contains(html, []byte(".Body")) {
+	if got := bytes.Count(html, []byte("<script")); got != 2 || bytes.Contains(html, []byte("<img")) || bytes.Contains(html, []byte(".Body")) {
 		t.Errorf("the page has %d scripts, an image, or a request body among its types", got)
 	}
 }
@@ -159,6 +159,9 @@ func TestOperations(t *testing.T) {
 		t.Errorf("GetBook has %d bindings, the first at %s", len(got), got[0].Path)
 	}
 	update := rpcs["UpdateBook"].Bindings[0]
+	if got, want := fmt.Sprint(update.Parameters[0].Fields), "[shelf, book string; required]"; got != want {
+		t.Errorf("the path parameters are %s, want %s", got, want)
+	}
 	sent, received := fmt.Sprint(update.Body.Fields), fmt.Sprint(update.Responses[0].Fields)
 	if strings.Contains(sent, "createTime") || !strings.Contains(sent, "passphrase") ||
 		strings.Contains(received, "passphrase") || !strings.Contains(received, "createTime") {

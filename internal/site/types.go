@@ -164,7 +164,7 @@ func (b *builder) jsonForm(s *schema) string {
 	for _, alternative := range shape.alternatives() {
 		names = append(names, b.doc.shape(alternative).Type...)
 	}
-	form := cmp.Or(strings.Join(slices.Compact(names), " or "), "any value")
+	form := cmp.Or(strings.Join(slices.Compact(names), " or "), "any JSON")
 	if words := formatWords[shape.Format]; words != "" {
 		return form + ", " + words
 	}

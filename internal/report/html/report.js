@@ -42,7 +42,7 @@ addEventListener("DOMContentLoaded", () => {
 
   // A link to a change wins over the filters that would hide it.
   function reveal() {
-    const card = linkTarget()?.closest(".card");
+    const card = document.getElementById(location.hash.slice(1))?.closest(".card");
     if (!card) return;
     if (card.hidden) {
       levels.forEach((level) => (level.checked = true));

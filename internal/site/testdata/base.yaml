@@ -36,6 +36,10 @@ components:
       properties:
         load: {type: [integer, "null"], multipleOf: 5, minimum: 7}
         tree: {$ref: "#/components/schemas/Tree"}
+        index: {$ref: "#/components/schemas/Index"}
+    Index:
+      type: object
+      additionalProperties: {$ref: "#/components/schemas/Index"}
     Tree:
       type: array
       items: {$ref: "#/components/schemas/Tree"}
