@@ -11,6 +11,9 @@ import (
 )
 
 func validationDifferences(p anyPair) []difference {
+	if !p.old.Options().ProtoReflect().IsValid() && !p.new.Options().ProtoReflect().IsValid() {
+		return nil
+	}
 	switch old := p.old.(type) {
 	case fieldDesc:
 		from, declaredBefore := schema.FieldRules(old)
