@@ -157,15 +157,24 @@ func (w *walker) addExample(n *node, example any) {
 	}
 }
 
-// addGatewayExample takes JSON, and for a string also the bare text that people often write.
+// addGatewayExample takes JSON, and also what people often write in its place: a string or an
+// enum's name without quotes, and a number with them.
 func (w *walker) addGatewayExample(n *node, d protoreflect.Descriptor, text string) {
 	if text == "" {
 		return
 	}
 	example, err := tree.ParseJSON([]byte(text))
-	if _, quoted := example.(string); !quoted && slices.Contains(n.Type, typeString) {
+	content, quoted := example.(string)
+	field, isField := d.(protoreflect.FieldDescriptor)
+	switch {
+	case quoted && (slices.Contains(n.Type, typeInteger) || slices.Contains(n.Type, typeNumber)):
+		unquoted, _ := tree.ParseJSON([]byte(content))
+		if number, ok := unquoted.(json.Number); ok {
+			example = number
+		}
+	case !quoted && slices.Contains(n.Type, typeString), err != nil && isField && field.Enum() != nil && !field.IsList():
 		example = text
-	} else if err != nil {
+	case err != nil:
 		w.warnf("the example of %s is left out: it is not JSON: %v", d.FullName(), err)
 	}
 	w.addExample(n, example)

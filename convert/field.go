@@ -43,7 +43,7 @@ func (w *walker) slotOf(field protoreflect.FieldDescriptor, rules *schema.Rules)
 // which for a field without presence is the same as its zero value.
 func (w *walker) field(field protoreflect.FieldDescriptor, unchecked bool) (value described, required bool) {
 	rules, _ := schema.FieldRules(field)
-	if unchecked {
+	if unchecked || schema.StopsValidation(field) {
 		rules = schema.Rules{SkipNested: true}
 	}
 	implicit := !field.HasPresence()
@@ -121,7 +121,7 @@ func (w *walker) value(s slot) described {
 	case protoreflect.StringKind:
 		value = w.text(s.rules)
 	case protoreflect.BytesKind:
-		value = w.bytes(s.rules)
+		value = w.bytes(s)
 	case protoreflect.FloatKind, protoreflect.DoubleKind:
 		value.schema = w.float(s)
 	default:

@@ -56,7 +56,7 @@ func (w *walker) floatSpellings(s slot) *node {
 		named = &node{Enum: names}
 	}
 	if w.style == parserInput {
-		quoted = matching(pattern.Whole(decimalPattern + exponentPattern))
+		quoted = matching(pattern.Whole(decimalPattern + exponentPattern)).refuse(matching(pattern.Whole("-?" + pattern.Beyond(largest))))
 		if len(namedValues(s.rules)) > 0 {
 			// No pattern can compare numbers that have an exponent.
 			quoted = constrainDecimals(matching(pattern.Whole(decimalPattern)), s.rules, "")

@@ -102,6 +102,12 @@ func (w *walker) integer(s slot) described {
 			return either(integersIn(allowed, s.rules), quotedIntegersIn(allowed, pattern.Quoted)).noted(nil)
 		}
 		return w.share("protojson-"+t.name, t.anySpelling).noted(nil)
+	case s.dialect == schema.Kubernetes:
+		n := integersIn(allowed, s.rules)
+		if t.Min.Sign() < 0 { // no format is known for the unsigned types, which Kubernetes does not use
+			n.Format = t.name
+		}
+		return n.noted(nil)
 	case !quoted:
 		return integersIn(allowed, s.rules).noted(nil)
 	case limitsValues(s.rules):
@@ -113,12 +119,12 @@ func (w *walker) integer(s slot) described {
 
 func (t integerType) anySpelling() *node {
 	all := []pattern.Interval{t.Interval}
-	sign := ""
+	sign, overflows := "", pattern.Beyond(t.Max.String())
 	if t.Min.Sign() < 0 {
-		sign = "-?"
+		sign, overflows = "-?", pattern.Either(overflows, "-"+pattern.Beyond(t.Min.String()[1:]))
 	}
-	n := either(integersIn(all, schema.Rules{}), quotedIntegersIn(all, pattern.Quoted),
-		matching(pattern.Whole(sign+pattern.Exponents(len(t.Max.String())))))
+	withExponent := matching(pattern.Whole(sign + pattern.Exponents(len(t.Max.String())))).refuse(matching(pattern.Whole(overflows)))
+	n := either(integersIn(all, schema.Rules{}), quotedIntegersIn(all, pattern.Quoted), withExponent)
 	n.Description = fmt.Sprintf("An integer from %s to %s, as a number or in a string.", t.Min, t.Max)
 	return n
 }

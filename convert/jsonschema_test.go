@@ -78,3 +78,34 @@ service Kilns { rpc Fire(Order) returns (Kiln); }
 		`{"shelves":{}}`:                                          false,
 	})
 }
+
+func TestDisabledValidatorStopsAtItsMessage(t *testing.T) {
+	files := prototest.Compile(t, `-- a.proto --
+syntax = "proto3";
+import "validate/validate.proto";
+message Strict { string name = 1 [(validate.rules).string.min_len = 1]; }
+message Lax { option (validate.disabled) = true; Strict one = 1; repeated Strict many = 2; }
+message Outer { Strict strict = 1; Lax lax = 2; }
+`).Files
+	expectVerdicts(t, compileSchema(t, files, convert.JSONSchemaOptions{Message: "Outer"}), map[string]bool{
+		`{"lax":{"one":{},"many":[{}]}}`: true, `{"lax":{"one":{"name":1}}}`: false, `{"strict":{}}`: false,
+	})
+}
+
+func TestKubernetesScalars(t *testing.T) {
+	files := compileAPI(t, "message Secret { bytes data = 1; int32 small = 2; int64 large = 3; }")
+	opts := convert.JSONSchemaOptions{Message: "Secret", Dialect: convert.DialectKubernetes}
+	expectVerdicts(t, compileSchema(t, files, opts), map[string]bool{
+		`{"data":"/w==","large":1}`: true, `{"data":"_w=="}`: false, `{"data":"/w"}`: false, `{"small":2147483648}`: false,
+	})
+	input, _, _ := convert.JSONSchema(files, opts)
+	for _, format := range []string{"byte", "int32", "int64"} {
+		if !strings.Contains(string(input), `"format": "`+format+`"`) {
+			t.Errorf("no format %s in %s", format, input)
+		}
+	}
+	opts.Mode = convert.ModeOutput
+	if output, _, _ := convert.JSONSchema(files, opts); string(output) != string(input) {
+		t.Errorf("the modes differ:\n%s\n%s", input, output)
+	}
+}

@@ -59,7 +59,7 @@ func (w *walker) propertiesOf(message protoreflect.MessageDescriptor) []schema.K
 	var properties []schema.KubernetesProperty
 	seen := map[string]bool{}
 	for _, field := range append(slices.Collect(schema.Each(message.Fields())), w.extensions[message.FullName()]...) {
-		name := w.keyOf(field)
+		name := w.keysOf(field)[0]
 		if seen[name] {
 			w.warnf("%s is left out: another field has its JSON name %q", field.FullName(), name)
 			continue
@@ -86,14 +86,16 @@ func (w *walker) lenient(field protoreflect.FieldDescriptor) bool {
 	return w.style == parserInput && w.dialectOf(field.ContainingMessage()) == schema.ProtoJSON
 }
 
-// keysOf returns every name under which a field may appear, the written one first.
+// keysOf returns every name under which a field may appear, the written one first. Where fields
+// share a name, a parser gives it to the first that has it as its JSON name.
 func (w *walker) keysOf(field protoreflect.FieldDescriptor) []string {
-	keys := []string{w.keyOf(field)}
+	written := w.keyOf(field)
 	if !w.lenient(field) || field.IsExtension() {
-		return keys
+		return []string{written}
 	}
+	var keys []string
 	siblings := field.ContainingMessage().Fields()
-	for _, key := range []string{field.JSONName(), field.TextName(), string(field.Name())} {
+	for _, key := range []string{written, field.JSONName(), field.TextName(), string(field.Name())} {
 		owner := siblings.ByJSONName(key)
 		if owner == nil {
 			owner = siblings.ByTextName(key)
@@ -101,6 +103,9 @@ func (w *walker) keysOf(field protoreflect.FieldDescriptor) []string {
 		if owner == field && !slices.Contains(keys, key) {
 			keys = append(keys, key)
 		}
+	}
+	if keys == nil {
+		return []string{field.JSONName()} // an earlier field's, so this one is left out
 	}
 	return keys
 }

@@ -71,12 +71,13 @@ func TestPaths(t *testing.T) {
 			warnings: []string{`zoo.S.R0: OpenAPI has no method "PURGE", so PURGE /{name} stands under x-oai-additionalOperations, which few tools read`},
 		},
 		"bad bindings": {
-			rules: []string{`get: "/{nme}"`, `get: "/{name"`, `put: "/a" body: "name.x"`, `get: "/b" response_body: "x"`},
+			rules: []string{`get: "/{nme}"`, `get: "/{name"`, `put: "/a" body: "name.x"`, `get: "/b" response_body: "x"`, `custom: {path: "/c"}`},
 			warnings: []string{
 				`zoo.S.R0: GET /{nme} is left out: path "/{nme}": zoo.M has no field "nme"`,
 				`zoo.S.R1: GET /{name is left out: path "/{name": a brace is never closed`,
 				`zoo.S.R2: PUT /a is left out: body: zoo.M.name is not a singular message`,
 				`zoo.S.R3: GET /b is left out: response_body: zoo.M has no field "x"`,
+				`zoo.S.R4: /c is left out: its custom pattern has no kind`,
 			},
 		},
 	} {
@@ -86,6 +87,34 @@ func TestPaths(t *testing.T) {
 				t.Error(d)
 			}
 		})
+	}
+}
+
+func TestBindingLeavesAnotherRPCItsID(t *testing.T) {
+	doc, _ := validOpenAPI(t, compileAPI(t, `service S {
+  rpc Get(M) returns (M) { option (google.api.http) = {get: "/a" additional_bindings {get: "/b"}}; }
+  rpc Get2(M) returns (M) { option (google.api.http) = {get: "/c"}; }
+}`), convert.OpenAPIOptions{})
+	if d := cmp.Diff([]string{"GET /a S_Get", "GET /b S_Get3", "GET /c S_Get2"}, operationsOf(doc)); d != "" {
+		t.Error(d)
+	}
+}
+
+func TestLooselyWrittenExamples(t *testing.T) {
+	files := prototest.Compile(t, strings.ReplaceAll(`-- a.proto --
+syntax = "proto3";
+import "protoc-gen-openapiv2/options/annotations.proto";
+enum Size { SMALL = 0; }
+message M {
+  int32 count = 1 [EXAMPLE = "\"12\""];
+  int64 total = 2 [EXAMPLE = "12"];
+  Size size = 3 [EXAMPLE = "SMALL"];
+}`, "EXAMPLE", "(grpc.gateway.protoc_gen_openapiv2.options.openapiv2_field).example")).Files
+	doc, warnings := validOpenAPI(t, files, convert.OpenAPIOptions{Version: convert.OpenAPI30})
+	for name, want := range map[string]any{"count": 12.0, "total": "12", "size": "SMALL"} {
+		if got := doc.Components.Schemas["M"].Value.Properties[name].Value.Example; got != want {
+			t.Errorf("%s: got %#v, want %#v; warnings: %q", name, got, want, warnings)
+		}
 	}
 }
 

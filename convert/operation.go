@@ -17,9 +17,9 @@ import (
 const jsonMediaType = "application/json"
 
 func (a *api) operation(s *service, route schema.Route, p *path) *openapi3.Operation {
-	rpc := route.RPC
+	rpc, idPrefix := route.RPC, strings.ReplaceAll(s.label, ".", "_")+"_"
 	operation := &openapi3.Operation{
-		OperationID: strings.ReplaceAll(s.label, ".", "_") + "_" + string(rpc.Name()),
+		OperationID: idPrefix + string(rpc.Name()),
 		Summary:     string(rpc.Name()),
 		Description: a.describe(rpc),
 		Tags:        []string{s.tag},
@@ -43,7 +43,11 @@ func (a *api) operation(s *service, route schema.Route, p *path) *openapi3.Opera
 		operation.Extensions["x-protobuf-streaming"] = kind
 	}
 	a.applyGatewayOperation(operation, rpc, schema.Option[*gateway.Operation](rpc, gateway.E_Openapiv2Operation))
-	operation.OperationID = unique(operation.OperationID, func(id string) bool { return a.operationIDs[id] })
+	wanted := operation.OperationID
+	operation.OperationID = unique(wanted, func(id string) bool {
+		// The second binding of Get must not take the id of an rpc Get2.
+		return a.operationIDs[id] || id != wanted && s.Methods().ByName(protoreflect.Name(strings.TrimPrefix(id, idPrefix))) != nil
+	})
 	a.operationIDs[operation.OperationID] = true
 	return operation
 }

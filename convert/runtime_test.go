@@ -69,6 +69,29 @@ func TestEveryValueInEveryField(t *testing.T) {
 	}
 }
 
+func TestQuotedExponents(t *testing.T) {
+	f := openFixture(t, "testdata/runtime.txtar")
+	j := newJudge(t, f, "lab.Types")
+	for _, field := range []string{"aInt32", "aUint32", "aInt64", "aUint64", "aFloat", "aDouble"} {
+		for number := range strings.FieldsSeq(`2e9 3e9 2.147483647e9 2.147483648e9 -2.147483648e9 -2.147483649E+9 4.3e9 9.2e18 9.3e18
+			1.8e19 1.9e19 150e-1 150e-2 10e-5 3.4028235e38 3.5e38 -1e39 1.7e308 1.8e308 1e400 1e-400`) {
+			j.try(fmt.Sprintf("{%q:%q}", field, number))
+		}
+	}
+	// Under a range rule the schema cannot compare them, and so refuses rather than let a bad value through.
+	expectVerdicts(t, newJudge(t, f, "lab.Rules").input, map[string]bool{`{"inside":1e2}`: true, `{"inside":"1e2"}`: false, `{"unit":"2e0"}`: false})
+}
+
+func TestFieldsThatShareAName(t *testing.T) {
+	files := openFixture(t, "testdata/runtime.txtar").files
+	for _, protoNames := range []bool{false, true} {
+		expectVerdicts(t, compileSchema(t, files, convert.JSONSchemaOptions{Message: "Homonyms", ProtoNames: protoNames}), map[string]bool{
+			`{"theName":"a","the_name":1,"second":true,"third":[]}`: true,
+			`{"theName":1}`: false, `{"the_name":"a"}`: false, `{"second":[]}`: false,
+		})
+	}
+}
+
 func TestFieldsTogether(t *testing.T) {
 	f := openFixture(t, "testdata/runtime.txtar")
 	for name, members := range map[string][]string{

@@ -103,10 +103,7 @@ func (w *walker) specialForm(message protoreflect.MessageDescriptor, form schema
 	case schema.FormQuantity:
 		n.OneOf, description = []*node{typed(typeString), typed(typeNumber)}, "A quantity, such as `500m`, `2Gi` or `3`."
 	case schema.FormIntOrString:
-		n.OneOf, description = []*node{typed(typeInteger), typed(typeString)}, "An integer or a string."
-		if w.plain() {
-			n.Format = "int-or-string"
-		}
+		n, description = &node{Format: "int-or-string", OneOf: []*node{typed(typeInteger), typed(typeString)}}, "An integer or a string."
 	case schema.FormTime:
 		n, description = formatted("date-time"), "A time in RFC 3339 form."
 		if !w.plain() {

@@ -24,6 +24,10 @@ func (w *walker) text(rules schema.Rules) described {
 			rules.Length.Max, rules.Length.HasMax = rules.Bytes.Max, true
 		}
 	}
+	if rules.Bytes.Min > rules.Length.Min && !w.plain() {
+		// In ASCII, which most such values are, bytes can be counted exactly.
+		n.refuse(&node{Type: n.Type, MaxLength: new(rules.Bytes.Min - 1), Pattern: `^[\x00-\x7f]*$`})
+	}
 	n.MinLength, n.MaxLength = limits(rules.Length)
 	constrainToLists(n, rules, func(v schema.Value) []string { return []string{v.Text} })
 
@@ -74,14 +78,20 @@ func constrainToLists(n *node, rules schema.Rules, spellings func(schema.Value) 
 // byteFormats gives the sizes of the well-known rules on bytes, which are raw addresses and UUIDs.
 var byteFormats = map[string][]uint64{"ip": {4, 16}, "ipv4": {4}, "ipv6": {16}, "uuid": {16}}
 
-func (w *walker) bytes(rules schema.Rules) described {
-	n := formatted("byte")
-	if !w.plain() {
-		n = w.share("protojson-bytes", w.base64)
-	}
+func (w *walker) bytes(s slot) described {
+	n, rules := formatted("byte"), s.rules
 	encodings := []*base64.Encoding{base64.StdEncoding}
-	if w.style == parserInput {
+	switch {
+	case w.plain():
+	case s.dialect == schema.Kubernetes:
+		n.Pattern = standardBase64
+	case w.style == parserInput:
+		n = w.share("protojson-bytes", anyBase64)
 		encodings = append(encodings, base64.RawStdEncoding, base64.URLEncoding, base64.RawURLEncoding)
+	default:
+		n = w.share("protojson-bytes", func() *node {
+			return &node{Description: "Bytes in base64.", Type: types{typeString}, Pattern: standardBase64}
+		})
 	}
 	constrainToLists(n, rules, func(v schema.Value) []string {
 		return mapSlice(encodings, func(e *base64.Encoding) string { return e.EncodeToString([]byte(v.Text)) })
@@ -98,30 +108,31 @@ func (w *walker) bytes(rules schema.Rules) described {
 			n.and(either(mapSlice(sizes, func(size uint64) *node { return base64Of(schema.Size{Min: size, Max: size, HasMax: true}) })...))
 		}
 	}
-	if rules.Prefix != "" {
-		n.and(matching(pattern.Base64Prefix(rules.Prefix)))
-	}
 	if rules.Pattern != "" {
 		notes = append(notes, patternNote(rules.Pattern))
 	}
-	for _, part := range [][2]string{{"start with", rules.Prefix}, {"end with", rules.Suffix}, {"contain", rules.Contains}} {
-		if part[1] != "" {
-			notes = append(notes, fmt.Sprintf("Must %s the bytes %s.", part[0], code(fmt.Sprintf("% x", part[1]))))
+	holds := func(verb, part string, encoded func(string) string) {
+		if part == "" {
+			return
+		}
+		if notes = append(notes, fmt.Sprintf("Must %s the bytes %s.", verb, code(fmt.Sprintf("% x", part)))); !w.plain() {
+			n.and(matching(encoded(part)))
 		}
 	}
+	holds("start with", rules.Prefix, pattern.Base64Prefix)
+	holds("end with", rules.Suffix, pattern.Base64Suffix)
+	holds("contain", rules.Contains, pattern.Base64Containing)
 	return n.noted(notes)
 }
 
-func (w *walker) base64() *node {
-	n := matching(`^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`)
-	n.Description = "Bytes in base64."
-	if w.style == parserInput {
-		in := func(alphabet string) string {
-			return fmt.Sprintf(`(?:%[1]s{4})*(?:%[1]s{2}(?:==)?|%[1]s{3}=?)?`, alphabet)
-		}
-		n.Pattern = pattern.Whole(pattern.Either(in(`[A-Za-z0-9+/]`), in(`[A-Za-z0-9_-]`)))
-		n.Description = "Bytes in standard or URL-safe base64, with or without padding."
+const standardBase64 = `^(?:[A-Za-z0-9+/]{4})*(?:[A-Za-z0-9+/]{2}==|[A-Za-z0-9+/]{3}=)?$`
+
+func anyBase64() *node {
+	in := func(alphabet string) string {
+		return fmt.Sprintf(`(?:%[1]s{4})*(?:%[1]s{2}(?:==)?|%[1]s{3}=?)?`, alphabet)
 	}
+	n := matching(pattern.Whole(pattern.Either(in(`[A-Za-z0-9+/]`), in(`[A-Za-z0-9_-]`))))
+	n.Description = "Bytes in standard or URL-safe base64, with or without padding."
 	return n
 }
 

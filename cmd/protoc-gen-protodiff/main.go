@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"golang.org/x/term"
+	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protodesc"
 	"google.golang.org/protobuf/reflect/protoreflect"
@@ -64,6 +65,9 @@ func generate(request *pluginpb.CodeGeneratorRequest, stderr io.Writer) (*plugin
 	if err != nil {
 		return nil, err
 	}
+	for _, file := range request.GetProtoFile() {
+		demoteMessageSets(file.GetMessageType())
+	}
 	registry, err := protodesc.NewFiles(&descriptorpb.FileDescriptorSet{File: request.GetProtoFile()})
 	if err != nil {
 		return nil, err
@@ -85,4 +89,17 @@ func generate(request *pluginpb.CodeGeneratorRequest, stderr io.Writer) (*plugin
 		fmt.Fprintln(stderr, "protoc-gen-protodiff: warning:", report.Plain(warning))
 	}
 	return &pluginpb.CodeGeneratorResponse_File{Name: &job.output, Content: new(string(document))}, nil
+}
+
+// demoteMessageSets makes plain messages of MessageSets, which the Go runtime refuses to build.
+// They differ only in their binary encoding and in their highest field number.
+func demoteMessageSets(messages []*descriptorpb.DescriptorProto) {
+	for _, message := range messages {
+		demoteMessageSets(message.GetNestedType())
+		if !message.GetOptions().GetMessageSetWireFormat() {
+			continue
+		}
+		message.Options.MessageSetWireFormat, message.ReservedRange = nil, nil
+		message.ExtensionRange = []*descriptorpb.DescriptorProto_ExtensionRange{{Start: new(int32(1)), End: new(int32(protowire.MaxValidNumber + 1))}}
+	}
 }

@@ -74,6 +74,21 @@ func TestSameOutputAsTheLibrary(t *testing.T) {
 	}
 }
 
+func TestMessageSet(t *testing.T) {
+	files := prototest.Compile(t, `-- a.proto --
+syntax = "proto2";
+message Outer { message Set { option message_set_wire_format = true; extensions 4 to max; } }
+-- b.proto --
+syntax = "proto2";
+import "a.proto";
+message Item { extend Outer.Set { optional Item item = 77; } }
+`).Files
+	want, _, _ := convert.OpenAPI(files, convert.OpenAPIOptions{})
+	if response, _ := runPlugin(t, files, ""); len(response.File) != 1 || response.File[0].GetContent() != string(want) {
+		t.Errorf("got %v, want\n%s", response, want)
+	}
+}
+
 func TestBadOptions(t *testing.T) {
 	files := prototest.Compile(t, archive).Files
 	for parameter, want := range map[string]string{

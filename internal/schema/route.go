@@ -46,7 +46,7 @@ func appendRoutes(routes []Route, rpc protoreflect.MethodDescriptor, rule *annot
 		}
 		route.Method, route.Path = methodAndPath(rule)
 		if route.Template, route.Err = ParseTemplate(route.Path); route.Err == nil {
-			route.Err = route.checkFields()
+			route.Err = route.check()
 		}
 		routes = append(routes, route)
 	}
@@ -73,7 +73,10 @@ func methodAndPath(rule *annotations.HttpRule) (method, path string) {
 	}
 }
 
-func (r Route) checkFields() error {
+func (r Route) check() error {
+	if r.Method == "" {
+		return errors.New("its custom pattern has no kind")
+	}
 	check := func(message protoreflect.MessageDescriptor, dotted, use string) error {
 		if _, err := FindField(message, dotted); dotted != "" && err != nil && !errors.Is(err, ErrOpaque) {
 			return fmt.Errorf("%s: %w", use, err)
@@ -100,7 +103,7 @@ func (r Route) Matches() string {
 }
 
 // String is the route as written, such as "GET /v1/{name=shelves/*}".
-func (r Route) String() string { return r.Method + " " + r.Path }
+func (r Route) String() string { return strings.TrimPrefix(r.Method+" "+r.Path, " ") }
 
 // A FieldPath leads from a message to one of its fields, or to a field inside one.
 type FieldPath []protoreflect.FieldDescriptor

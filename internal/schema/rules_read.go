@@ -29,6 +29,12 @@ func FieldRules(field protoreflect.FieldDescriptor) (rules Rules, ok bool) {
 	return Rules{}, false
 }
 
+// StopsValidation reports whether a field has no rules because protoc-gen-validate is switched off
+// for its message, whose validator then does not look inside the field's value either.
+func StopsValidation(field protoreflect.FieldDescriptor) bool {
+	return pgvDisabled(field.ContainingMessage()) && Option[*validate.FieldRules](field, validate.E_Field) == nil
+}
+
 // OneofRequired reports whether a validation rule demands that one member be set.
 func OneofRequired(oneof protoreflect.OneofDescriptor) bool {
 	return Option[*validate.OneofRules](oneof, validate.E_Oneof).GetRequired() ||

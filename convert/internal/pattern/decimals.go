@@ -16,15 +16,18 @@ func DecimalsAbove(bound string, orEqual bool) string {
 		next.Add(next, big.NewInt(1))
 	}
 	first := next.String()
-	larger := append(sameLength(first, strings.Repeat("9", len(first))), fmt.Sprintf("[1-9][0-9]{%d,}", len(first)))
 	if first == "0" {
 		return `[0-9]*(?:\.[0-9]*)?`
 	}
-	alternatives := []string{Either(larger...) + `(?:\.[0-9]*)?`}
+	alternatives := []string{naturalsFrom(first) + `(?:\.[0-9]*)?`}
 	if first != whole {
 		alternatives = append(alternatives, wholePart(whole)+`\.`+fractionsAbove(fraction, orEqual))
 	}
 	return Either(alternatives...)
+}
+
+func naturalsFrom(first string) string {
+	return Either(append(sameLength(first, strings.Repeat("9", len(first))), fmt.Sprintf("[1-9][0-9]{%d,}", len(first)))...)
 }
 
 // DecimalsEqual is like [DecimalsAbove], for the spellings of one number.
@@ -54,24 +57,4 @@ func fractionsAbove(fraction string, orEqual bool) string {
 	default:
 		return Either(digitClass(fraction[0]+1, '9')+"[0-9]*", fraction[:1]+fractionsAbove(fraction[1:], orEqual))
 	}
-}
-
-// Base64Prefix matches the base64, in either alphabet, of all bytes that start with prefix.
-func Base64Prefix(prefix string) string {
-	alphabet := append(strings.Split("ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789", ""), `+\-`, "/_")
-	expression := "^"
-	for bit := 0; bit < 8*len(prefix); bit += 6 {
-		window := int(prefix[bit/8]) << 8
-		if bit/8+1 < len(prefix) {
-			window |= int(prefix[bit/8+1])
-		}
-		first := window >> (10 - bit%8) & 63
-		freeBits := max(0, bit+6-8*len(prefix))
-		if class := strings.Join(alphabet[first:first+1<<freeBits], ""); len(class) == 1 {
-			expression += class
-		} else {
-			expression += "[" + class + "]"
-		}
-	}
-	return expression
 }

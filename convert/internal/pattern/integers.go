@@ -138,13 +138,3 @@ func digits(fewest, most int) string {
 		return fmt.Sprintf("[0-9]{%d,%d}", fewest, most)
 	}
 }
-
-// Exponents matches, unanchored and unsigned, integers of up to length digits that are written with
-// an exponent, such as 1.5e3. It also takes any multiple of ten with a negative exponent.
-func Exponents(length int) string {
-	alternatives := []string{`0(?:\.0+)?[eE][+-]?[0-9]+`, `[1-9][0-9]*0(?:\.0+)?[eE]-[0-9]+`, `[1-9]` + digits(0, length-1) + `(?:\.0+)?[eE][+-]?0+`}
-	for exponent := 1; exponent < length; exponent++ {
-		alternatives = append(alternatives, fmt.Sprintf(`(?:0|[1-9]%s)(?:\.%s0*)?[eE]\+?0*%d`, digits(0, length-exponent-1), digits(1, exponent), exponent))
-	}
-	return Either(alternatives...)
-}

@@ -53,14 +53,36 @@ func TestDecimals(t *testing.T) {
 	}
 }
 
-func TestBase64Prefix(t *testing.T) {
-	texts := []string{"a", "b", "ab", "ac", "abc", "abd", "abcd", "\xff", "\xfb\xff", "\xfb\xfe\x01"}
-	for _, prefix := range texts {
-		re := regexp.MustCompile(Base64Prefix(prefix))
-		for _, text := range texts {
-			for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
-				if got := re.MatchString(encoding.EncodeToString([]byte(text))); got != strings.HasPrefix(text, prefix) {
-					t.Errorf("prefix %q is %s, which says %v of %q", prefix, re, got, text)
+func TestBase64(t *testing.T) {
+	texts := []string{""}
+	for i := 0; len(texts[i]) < 5; i++ {
+		texts = append(texts, texts[i]+"a", texts[i]+"\xfb", texts[i]+"\xff")
+	}
+	for _, part := range texts[1:50] {
+		for expression, holds := range map[string]func(text, part string) bool{
+			Base64Prefix(part): strings.HasPrefix, Base64Suffix(part): strings.HasSuffix, Base64Containing(part): strings.Contains,
+		} {
+			re := regexp.MustCompile(expression)
+			for _, text := range texts {
+				for _, encoding := range []*base64.Encoding{base64.StdEncoding, base64.RawURLEncoding} {
+					if got := re.MatchString(encoding.EncodeToString([]byte(text))); got != holds(text, part) {
+						t.Fatalf("%s, for %q, says %v of %q", re, part, got, text)
+					}
+				}
+			}
+		}
+	}
+}
+
+func TestBeyond(t *testing.T) {
+	for _, limit := range []string{"2147483647", "18446744073709551615", "3.4028235e+38", "1.7976931348623157e+308"} {
+		re := regexp.MustCompile(Whole(Beyond(limit)))
+		bound, _ := new(big.Rat).SetString(limit)
+		for _, mantissa := range strings.Fields("1 1.8 2.147483647 2.1474836471 3.4028235 3.41 9.99") {
+			for exponent := -2; exponent < 1100; exponent++ {
+				text := fmt.Sprintf("%se%d", mantissa, exponent)
+				if n, _ := new(big.Rat).SetString(text); re.MatchString(text) != (n.Cmp(bound) > 0) {
+					t.Fatalf("%s, for %s, is wrong about %s", re, limit, text)
 				}
 			}
 		}
