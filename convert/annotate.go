@@ -51,11 +51,11 @@ func (w *walker) annotateType(n *node, d protoreflect.Descriptor) {
 func (w *walker) annotateField(value described, field protoreflect.FieldDescriptor) *node {
 	n := value.schema
 	option := schema.Option[*gateway.JSONSchema](field, gateway.E_Openapiv2Field)
-	behavior := schema.BehaviorOf(field)
+	behavior := schema.Option[[]annotations.FieldBehavior](field, annotations.E_FieldBehavior)
 	n.Title, n.Description = option.GetTitle(), w.describeField(field, value.notes)
 	n.Deprecated = schema.Deprecated(field)
 	n.ReadOnly = readOnly(field)
-	n.WriteOnly = behavior.InputOnly && !n.ReadOnly
+	n.WriteOnly = slices.Contains(behavior, annotations.FieldBehavior_INPUT_ONLY) && !n.ReadOnly
 	w.addSamples(n, field)
 
 	merging := schema.MarkersOf(field).Merging()
@@ -68,7 +68,7 @@ func (w *walker) annotateField(value described, field protoreflect.FieldDescript
 		if oneof := field.ContainingOneof(); oneof != nil && !oneof.IsSynthetic() {
 			n.ProtoOneof = string(oneof.Name())
 		}
-		n.ProtoBehavior = mapSlice(schema.Option[[]annotations.FieldBehavior](field, annotations.E_FieldBehavior), annotations.FieldBehavior.String)
+		n.ProtoBehavior = mapSlice(behavior, annotations.FieldBehavior.String)
 	}
 	return n
 }
@@ -157,25 +157,35 @@ func (w *walker) addExample(n *node, example any) {
 	}
 }
 
-// addGatewayExample takes JSON, and also what people often write in its place: a string or an
-// enum's name without quotes, and a number with them.
 func (w *walker) addGatewayExample(n *node, d protoreflect.Descriptor, text string) {
 	if text == "" {
 		return
 	}
-	example, err := tree.ParseJSON([]byte(text))
-	content, quoted := example.(string)
 	field, isField := d.(protoreflect.FieldDescriptor)
-	switch {
-	case quoted && (slices.Contains(n.Type, typeInteger) || slices.Contains(n.Type, typeNumber)):
-		unquoted, _ := tree.ParseJSON([]byte(content))
-		if number, ok := unquoted.(json.Number); ok {
-			example = number
-		}
-	case !quoted && slices.Contains(n.Type, typeString), err != nil && isField && field.Enum() != nil && !field.IsList():
-		example = text
-	case err != nil:
+	example, err := readExample(text, n, isField && field.Enum() != nil)
+	if err != nil {
 		w.warnf("the example of %s is left out: it is not JSON: %v", d.FullName(), err)
 	}
 	w.addExample(n, example)
+}
+
+// readExample takes JSON, and also what people often write in its place: a string or an enum's
+// name without quotes, a number with them, and one element for a list.
+func readExample(text string, n *node, isEnum bool) (any, error) {
+	example, err := tree.ParseJSON([]byte(text))
+	content, quoted := example.(string)
+	switch {
+	case n.Items != nil && !strings.HasPrefix(strings.TrimSpace(text), "["):
+		if example, err = readExample(text, n.Items, isEnum); err == nil {
+			return []any{example}, nil
+		}
+	case quoted && (slices.Contains(n.Type, typeInteger) || slices.Contains(n.Type, typeNumber)):
+		unquoted, _ := tree.ParseJSON([]byte(content))
+		if number, ok := unquoted.(json.Number); ok {
+			return number, nil
+		}
+	case !quoted && slices.Contains(n.Type, typeString), isEnum && protoreflect.Name(text).IsValid():
+		return text, nil
+	}
+	return example, err
 }

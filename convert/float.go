@@ -3,8 +3,6 @@ package convert
 import (
 	"encoding/json"
 	"math"
-	"math/big"
-	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -59,7 +57,7 @@ func (w *walker) floatSpellings(s slot) *node {
 		quoted = matching(pattern.Whole(decimalPattern + exponentPattern)).refuse(matching(pattern.Whole("-?" + pattern.Beyond(largest))))
 		if len(namedValues(s.rules)) > 0 {
 			// No pattern can compare numbers that have an exponent.
-			quoted = constrainDecimals(matching(pattern.Whole(decimalPattern)), s.rules, "")
+			quoted = constrainStrings(matching(pattern.Whole(decimalPattern)), s.rules, decimals{})
 		}
 	}
 	return either(bare, named, quoted)
@@ -103,58 +101,4 @@ func (w *walker) between(n *node, low, high *schema.Bound) *node {
 	n.Minimum, n.ExclusiveMinimum, n.ExcludesMinimum = spell(low, -1)
 	n.Maximum, n.ExclusiveMaximum, n.ExcludesMaximum = spell(high, 1)
 	return n
-}
-
-// constrainDecimals applies rules to strings that n already holds to be a decimal and a unit.
-func constrainDecimals(n *node, rules schema.Rules, unit string) *node {
-	d := decimals{unit}
-	if rules.In != nil {
-		return n.and(either(mapSlice(listedValues(rules), d.equal)...))
-	}
-	for _, v := range listedValues(schema.Rules{In: rules.NotIn}) {
-		n.refuse(d.equal(v))
-	}
-	var sides []*node
-	if low := rules.Range.Min; low != nil {
-		sides = append(sides, d.above(low.Value, !low.Exclusive))
-	}
-	if high := rules.Range.Max; high != nil {
-		sides = append(sides, not(d.above(high.Value, high.Exclusive)))
-	}
-	if rules.Range.Inverted() {
-		return n.and(either(sides...))
-	}
-	n.AllOf = append(n.AllOf, sides...)
-	return n
-}
-
-// decimals compares numbers that are written in strings, before a unit.
-type decimals struct{ unit string }
-
-// magnitude writes a value without sign, exponent or unit.
-func (d decimals) magnitude(v schema.Value) string {
-	exact, ok := new(big.Rat).SetString(strings.TrimSuffix(v.Text, d.unit))
-	if !ok {
-		return "0" // a rule for another type, which the validators refuse to compile
-	}
-	places, _ := exact.FloatPrec()
-	return exact.Abs(exact).FloatString(places)
-}
-
-func (d decimals) equal(v schema.Value) *node {
-	sign := [...]string{"-", `[+-]?`, `\+?`}[v.Number.Sign()+1]
-	return &node{Pattern: pattern.Whole(sign + pattern.DecimalsEqual(d.magnitude(v)) + d.unit)}
-}
-
-func (d decimals) above(v schema.Value, orEqual bool) *node {
-	switch sign := v.Number.Sign(); {
-	case v.Number.IsInf() && sign > 0:
-		return nothing()
-	case v.Number.IsInf():
-		return &node{}
-	case sign > 0 || sign == 0 && !orEqual:
-		return &node{Pattern: pattern.Whole(`\+?` + pattern.DecimalsAbove(d.magnitude(v), orEqual) + d.unit)}
-	default:
-		return not(&node{Pattern: pattern.Whole("-" + pattern.DecimalsAbove(d.magnitude(v), !orEqual) + d.unit)})
-	}
 }

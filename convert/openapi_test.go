@@ -109,10 +109,11 @@ message M {
   int32 count = 1 [EXAMPLE = "\"12\""];
   int64 total = 2 [EXAMPLE = "12"];
   Size size = 3 [EXAMPLE = "SMALL"];
+  repeated string tags = 4 [EXAMPLE = "red"];
 }`, "EXAMPLE", "(grpc.gateway.protoc_gen_openapiv2.options.openapiv2_field).example")).Files
 	doc, warnings := validOpenAPI(t, files, convert.OpenAPIOptions{Version: convert.OpenAPI30})
-	for name, want := range map[string]any{"count": 12.0, "total": "12", "size": "SMALL"} {
-		if got := doc.Components.Schemas["M"].Value.Properties[name].Value.Example; got != want {
+	for name, want := range map[string]any{"count": 12.0, "total": "12", "size": "SMALL", "tags": []any{"red"}} {
+		if got := doc.Components.Schemas["M"].Value.Properties[name].Value.Example; !cmp.Equal(got, want) {
 			t.Errorf("%s: got %#v, want %#v; warnings: %q", name, got, want, warnings)
 		}
 	}

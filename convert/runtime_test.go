@@ -82,6 +82,19 @@ func TestQuotedExponents(t *testing.T) {
 	expectVerdicts(t, newJudge(t, f, "lab.Rules").input, map[string]bool{`{"inside":1e2}`: true, `{"inside":"1e2"}`: false, `{"unit":"2e0"}`: false})
 }
 
+func TestRulesOnTimes(t *testing.T) {
+	j := newJudge(t, openFixture(t, "testdata/runtime.txtar"), "lab.Times")
+	for _, field := range []string{"inside", "outside", "exact"} {
+		j.try(fmt.Sprintf(`{%q:null}`, field))
+		for _, day := range []string{"1999-12-31", "2001-09-08", "2001-09-09", "2001-09-10", "2001-10-01", "2030-01-01"} {
+			for second := range strings.FieldsSeq("39.999 40 40.0 40.000000001 45 49 49.2 49.25 49.250 49.2501 49.3 50") {
+				j.try(fmt.Sprintf(`{%q:"%sT01:46:%sZ"}`, field, day, second))
+			}
+		}
+	}
+	j.try(`{"exact":"2001-09-09T02:46:40+01:00"}`)
+}
+
 func TestFieldsThatShareAName(t *testing.T) {
 	files := openFixture(t, "testdata/runtime.txtar").files
 	for _, protoNames := range []bool{false, true} {

@@ -48,7 +48,10 @@ func (w *walker) messageValue(s slot) described {
 	switch {
 	case notes == nil:
 	case form == schema.FormDuration && !w.plain():
-		constrainDecimals(n, s.rules, "s")
+		constrainStrings(n, s.rules, decimals{"s"})
+	case form == schema.FormTimestamp && !w.plain():
+		// No pattern can subtract an offset.
+		n.and(either(&node{Pattern: `[^Z]$`}, constrainStrings(&node{}, s.rules, instants{})))
 	case form == schema.FormFieldMask:
 		notes = mapSlice(notes, func(note string) string { return "Each path, or one above it: " + note })
 	case form == schema.FormAny:

@@ -58,3 +58,19 @@ func fractionsAbove(fraction string, orEqual bool) string {
 		return Either(digitClass(fraction[0]+1, '9')+"[0-9]*", fraction[:1]+fractionsAbove(fraction[1:], orEqual))
 	}
 }
+
+// TimesAfter matches, unanchored, the start of the times later than bound, which is in RFC 3339 form
+// without a zone. Like [DecimalsAbove] it only compares.
+func TimesAfter(bound string, orEqual bool) string {
+	if bound == "" && orEqual {
+		return ""
+	}
+	if bound == "" || bound[0] == '.' {
+		return `\.` + fractionsAbove(strings.Trim(bound, "."), orEqual)
+	}
+	same := bound[:1] + TimesAfter(bound[1:], orEqual)
+	if bound[0] < '0' || bound[0] >= '9' {
+		return same
+	}
+	return Either(digitClass(bound[0]+1, '9'), same)
+}

@@ -204,6 +204,13 @@ func isPlain(text string) bool {
 		return false
 	}
 	first, last := text[0], text[len(text)-1]
-	return (first|0x20 >= 'a' && first|0x20 <= 'z' || first == '/' || first == '$') && last != ' ' && last != ':' &&
-		!strings.Contains(text, ": ") && !strings.Contains(text, " #") && !hasEscapes(text, false)
+	if (first|0x20 < 'a' || first|0x20 > 'z') && first != '/' && first != '$' || last == ' ' || last == ':' {
+		return false
+	}
+	for i, r := range text {
+		if needsEscape(r) || r == ':' && text[i+1] == ' ' || r == '#' && text[i-1] == ' ' {
+			return false
+		}
+	}
+	return true
 }
