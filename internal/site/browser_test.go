@@ -5,6 +5,7 @@ package site
 import (
 	"context"
 	"net/http/httptest"
+	"os"
 	"testing"
 
 	"github.com/chromedp/chromedp/kb"
@@ -107,4 +108,17 @@ func TestSwaggerUIInBrowser(t *testing.T) {
 	tab.Want(`$("nav a[href='swagger/']").href`, server.URL+"/swagger/")
 	tab.Visit(server.URL + "/swagger/")
 	tab.Want(`shown(".opblock-summary-description").includes("UpdateBook")`, true)
+}
+
+// BenchmarkLoad times the page in the file that $PAGE names, from the request to its first view.
+func BenchmarkLoad(b *testing.B) {
+	if os.Getenv("PAGE") == "" {
+		b.Skip("$PAGE names no file")
+	}
+	address := browsertest.File(b, must(os.ReadFile(os.Getenv("PAGE"))))
+	tab := browsertest.Open(b)
+	for b.Loop() {
+		tab.Visit(address)
+		tab.Want(`inSight("api-overview")`, true)
+	}
 }

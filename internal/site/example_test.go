@@ -15,6 +15,7 @@ import (
 	"github.com/santhosh-tekuri/jsonschema/v6/kind"
 	"google.golang.org/protobuf/encoding/protojson"
 	"google.golang.org/protobuf/reflect/protoreflect"
+	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/dynamicpb"
 
 	"github.com/protodiff/protodiff/convert"
@@ -33,17 +34,13 @@ func checkExamples(t *testing.T, compiled *load.Schema, api *API, parse bool) (c
 	if err := compiler.AddResource("urn:api", document); err != nil {
 		t.Fatal(err)
 	}
-	messages := map[string]protoreflect.MessageDescriptor{}
-	var collect func(protoreflect.MessageDescriptors)
-	collect = func(list protoreflect.MessageDescriptors) {
-		for i := range list.Len() {
-			messages[string(list.Get(i).FullName())] = list.Get(i)
-			collect(list.Get(i).Messages())
+	var files protoregistry.Files
+	for _, file := range compiled.Files {
+		if err := files.RegisterFile(file); err != nil {
+			t.Fatal(err)
 		}
 	}
-	for _, file := range compiled.Files {
-		collect(file.Messages())
-	}
+	types := dynamicpb.NewTypes(&files)
 	check := func(s *schema, way direction, pointer string) {
 		example := b.examples.of(s, "", way)
 		if example == nil {
@@ -55,8 +52,8 @@ func checkExamples(t *testing.T, compiled *load.Schema, api *API, parse bool) (c
 		if err != nil && !onlyLacksOneWayFields(b, err, way) {
 			t.Errorf("%s: %s\n%v", pointer, example, err)
 		}
-		if message := messages[b.doc.shape(s).ProtoName]; parse && message != nil {
-			if err := protojson.Unmarshal(example, dynamicpb.NewMessage(message)); err != nil {
+		if message, err := types.FindMessageByName(protoreflect.FullName(b.doc.shape(s).ProtoName)); parse && err == nil {
+			if err := (protojson.UnmarshalOptions{Resolver: types}).Unmarshal(example, message.New().Interface()); err != nil {
 				t.Errorf("%s: %s\n%v", pointer, example, err)
 			}
 		}

@@ -90,10 +90,11 @@ func IsLoopback(host string) bool {
 
 func serveSwagger(w http.ResponseWriter, r *http.Request) {
 	name := r.PathValue("file")
-	if name == "" {
+	switch name {
+	case "":
 		name = "index.html"
 		w.Header().Set("Content-Security-Policy", swaggerPolicy)
-	} else if name == "index.html" {
+	case "index.html":
 		http.Redirect(w, r, "./", http.StatusMovedPermanently)
 		return
 	}

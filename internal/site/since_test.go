@@ -84,6 +84,6 @@ func TestOneServiceTellsNothingOfAnother(t *testing.T) {
 		fmt.Sprintf(public, "")+"message Hidden { int64 a = 1; }",
 		convert.OpenAPIOptions{Services: []string{"Public"}})
 	if html := must(api.Page()); bytes.Contains(html, []byte("Hidden")) || !bytes.Contains(html, []byte("p.Public.Dropped</a></code> was removed")) {
-		t.Errorf("got %s", html[bytes.Index(html, []byte("<main")):])
+		t.Errorf("got %s", html)
 	}
 }
