@@ -104,6 +104,10 @@ func checkServers(urls []string) error {
 		if url == "" || strings.ContainsAny(url, "{} ") {
 			return fmt.Errorf("the server %q is not a URL; one with variables belongs in the base document", url)
 		}
+		// Clients would take a bare host for a path beside the document.
+		if !strings.Contains(url, "://") && url[0] != '/' && url[0] != '.' {
+			return fmt.Errorf("the server %q has no scheme; write https://%[1]s, or start a path with a slash", url)
+		}
 	}
 	return nil
 }

@@ -192,6 +192,7 @@ func TestBadOptions(t *testing.T) {
 		`unknown dialect "k8s"`:                       {Dialect: "k8s"},
 		`the input has no service "C"`:                {Services: []string{"C"}},
 		`the server "https://{region}.example.test"`:  {Servers: []string{"https://{region}.example.test"}},
+		"write https://api.example.test":              {Servers: []string{"api.example.test"}},
 		"must be an object":                           base("[1]"),
 		"line 2":                                      base("info: {}\ninfo: {}"),
 		"securty":                                     base("securty: []"),

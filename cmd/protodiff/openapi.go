@@ -51,8 +51,8 @@ func openAPICommand() command {
 				if err != nil {
 					return err
 				}
-				if sameFile(api.Base, doc.path) {
-					return fmt.Errorf("%s is both the base and the output, which would overwrite it", api.Base)
+				if err := checkOutput(doc.path, src.input, api.Base); err != nil {
+					return err
 				}
 				opts.Format, opts.Version = convert.Format(format), convert.Version(version)
 				schema, err := src.load(ctx)
@@ -78,6 +78,19 @@ func formatOf(path string) convert.Format {
 		return convert.YAML
 	}
 	return ""
+}
+
+// checkOutput refuses an output that would replace what the document is made from.
+func checkOutput(output, input, base string) error {
+	switch {
+	case sameFile(base, output):
+		return fmt.Errorf("%s is both the base and the output, which would overwrite it", base)
+	case sameFile(input, output):
+		return fmt.Errorf("%s is both the input and the output, which would overwrite it", input)
+	case strings.EqualFold(filepath.Ext(output), ".proto"):
+		return fmt.Errorf("the output %s is named like a source file; -o takes the document's name, such as api.json", output)
+	}
+	return nil
 }
 
 func sameFile(a, b string) bool {
