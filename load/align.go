@@ -1,6 +1,11 @@
 package load
 
-import "slices"
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+)
 
 // alignWithSources resolves the imports of a descriptor set or server. Neither says reliably
 // which files are the API, so if the other revision is source, that decides.
@@ -20,10 +25,11 @@ func (l *loader) alignWithSources(described, sources *revision) error {
 		dropUnserved(described, sources)
 	}
 	described.api = nil
+	roots := sources.rootsOfAPI()
 	for _, f := range described.sortedFiles() {
 		if twin := sources.files[f.name]; twin != nil {
 			f.own = twin.own
-		} else if f.own && sources.leavesOut(f.name) {
+		} else if f.own && (sources.leavesOut(f.name) || !l.wouldSelect(f.name, sources.finder, roots)) {
 			f.own = false
 		}
 		if f.own {
@@ -33,6 +39,36 @@ func (l *loader) alignWithSources(described, sources *revision) error {
 	described.dropCommonCopies()
 	l.resolveImports(described, sources)
 	return nil
+}
+
+// rootsOfAPI returns the roots under which sources may have had a file that is now gone.
+func (r *revision) rootsOfAPI() []root {
+	roots := slices.AppendSeq(slices.Clone(r.finder.declared), maps.Keys(r.finder.used))
+	dirs := map[string]bool{}
+	for _, f := range r.api {
+		if dir, ok := strings.CutSuffix(f.source.path, filepath.FromSlash("/"+f.name)); ok && !dirs[dir] {
+			dirs[dir], roots = true, append(roots, root{dir: dir})
+		}
+	}
+	return roots
+}
+
+// wouldSelect tells whether a file that is known only by its import path would be selected among the sources.
+func (l *loader) wouldSelect(name string, sources *finder, roots []root) bool {
+	if l.selection.excludes(name) {
+		return false
+	}
+	_, selected := l.selection.holds(name)
+	placed := false
+	for _, r := range roots {
+		if place, ok := r.pathOf(name); ok && contains(sources.dir, place) {
+			if _, ok := l.selection.holds(sources.relative(place)); ok {
+				return true
+			}
+			placed = true
+		}
+	}
+	return selected && (!placed || len(l.selection.paths) > 0)
 }
 
 // leavesOut reports whether the sources have a file outside their API, such as an unused vendored one.

@@ -3,7 +3,6 @@ package load
 import (
 	"fmt"
 	"path"
-	"path/filepath"
 	"slices"
 	"strings"
 )
@@ -14,6 +13,7 @@ func (l *loader) chooseAPI(revisions []*revision) error {
 	if err != nil {
 		return err
 	}
+	l.selection = selection
 	candidates := make([][]*file, len(revisions))
 	var onDisk, inCommits []*source
 	for i, r := range revisions {
@@ -35,22 +35,45 @@ func (l *loader) chooseAPI(revisions []*revision) error {
 		return err
 	}
 	for i, r := range revisions {
-		if r.isDescriptors {
-			r.keepSelected(selection)
-		} else {
+		switch other := revisions[len(revisions)-1-i]; {
+		case !r.isDescriptors:
 			r.adopt(candidates[i], selection)
+		case other.isDescriptors:
+			r.keepSelected(selection)
 		}
+	}
+	if len(revisions) == 2 {
+		revisions[0].agreeWith(revisions[1], candidates[0])
+		revisions[1].agreeWith(revisions[0], candidates[1])
 	}
 	return l.checkNotEmpty(revisions)
 }
 
+// agreeWith takes into the API each file that the other revision has in its own, at the same
+// place. What is vendored depends on the other files, and a change of mind must not look like a removal.
+func (r *revision) agreeWith(other *revision, candidates []*file) {
+	if len(r.api) == len(candidates) || other.isDescriptors {
+		return
+	}
+	ownThere := map[string]bool{}
+	for _, f := range other.api {
+		ownThere[other.finder.relative(f.source.path)] = true
+	}
+	for _, f := range candidates {
+		if !f.own && ownThere[r.finder.relative(f.source.path)] {
+			f.own, r.api = true, append(r.api, f)
+		}
+	}
+}
+
 // checkNotEmpty lets one of two revisions have nothing under --path, as when a folder is new.
+// Against a base that may be empty, the new one may be so too: then all was removed.
 func (l *loader) checkNotEmpty(revisions []*revision) error {
 	anyAPI := slices.ContainsFunc(revisions, func(r *revision) bool { return len(r.api) > 0 || len(r.problems) > 0 })
 	for _, r := range slices.Backward(revisions) {
 		hasFiles := len(r.files) > 0 || len(r.finder.listing.protos) > 0
 		switch {
-		case len(r.api) > 0 || len(r.problems) > 0, anyAPI && (r.finder.mayBeEmpty || hasFiles && len(l.opts.Paths) > 0):
+		case len(r.api) > 0 || len(r.problems) > 0, anyAPI && (revisions[0].finder.mayBeEmpty || hasFiles && len(l.opts.Paths) > 0):
 		case hasFiles:
 			return fmt.Errorf("%s: every .proto file is vendored or left out; name the API's folder as the input, or with --path", r.input)
 		default:
@@ -92,6 +115,9 @@ func (r *revision) adopt(candidates []*file, selection selection) {
 	}
 	if vendored += r.dropCommonCopies(); vendored > 0 {
 		r.notes = append(r.notes, fmt.Sprintf("vendored, so only imported: %d of %d files", vendored, len(candidates)))
+	}
+	if i := slices.IndexFunc(r.api, func(f *file) bool { return !isOnDisk(f.source.tree) && f.source.tree.objectID(f.source.target) == "" }); i >= 0 {
+		r.warnf("a link leads out of git, so changes are not seen in files such as %s", r.api[i].shown())
 	}
 	for _, entry := range r.finder.listing.unreadable {
 		relative := r.finder.relative(entry.path)
@@ -139,72 +165,4 @@ func (r *revision) dropCommonCopies() int {
 	dropped := len(r.api) - len(rest)
 	r.api = rest
 	return dropped
-}
-
-// A selection is --path and --exclude, relative to the input.
-type selection struct{ paths, excluded []string }
-
-func (l *loader) selectPaths(revisions []*revision) (selection, error) {
-	var s selection
-	for _, typed := range l.opts.Paths {
-		relative, found := l.inInput(typed, revisions)
-		if !found {
-			return s, fmt.Errorf("--path %s: the input has no .proto file there", typed)
-		}
-		s.paths = append(s.paths, relative)
-	}
-	for _, typed := range l.opts.Exclude {
-		relative, _ := l.inInput(typed, revisions)
-		s.excluded = append(s.excluded, relative)
-	}
-	return s, nil
-}
-
-// inInput reads a path as relative to the input or, failing that, to the working directory.
-func (l *loader) inInput(typed string, revisions []*revision) (relative string, found bool) {
-	readings := []string{path.Clean(filepath.ToSlash(typed))}
-	for _, r := range revisions {
-		for _, dir := range []string{r.finder.dir, l.absolute(r.finder.typedDir)} {
-			if relative, ok := below(dir, l.absolute(typed)); ok {
-				readings = append(readings, relative)
-			}
-		}
-	}
-	for _, reading := range readings {
-		for _, r := range revisions {
-			if slices.ContainsFunc(r.finder.listing.protos, func(e listed) bool { return isUnder(reading, r.finder.relative(e.path)) }) ||
-				slices.ContainsFunc(r.api, func(f *file) bool { return isUnder(reading, f.name) }) {
-				return reading, true
-			}
-		}
-	}
-	return readings[0], false
-}
-
-// holds reports whether a file is selected, and returns the part of its path below what selected it.
-func (s selection) holds(relative string) (inside string, ok bool) {
-	if slices.ContainsFunc(s.excluded, func(dir string) bool { return isUnder(dir, relative) }) {
-		return "", false
-	}
-	inside, ok = relative, len(s.paths) == 0
-	for _, dir := range s.paths {
-		if isUnder(dir, relative) {
-			ok = true
-			if dir != "." && len(relative)-len(dir) < len(inside) {
-				inside = relative[len(dir):]
-			}
-		}
-	}
-	return inside, ok
-}
-
-// liesUnder reports whether something selected is inside a folder.
-func (s selection) liesUnder(dir string) bool {
-	return slices.ContainsFunc(s.paths, func(selected string) bool { return isUnder(dir, selected) })
-}
-
-// isUnder compares relative paths with forward slashes.
-func isUnder(dir, name string) bool {
-	rest, ok := strings.CutPrefix(name, dir)
-	return dir == "." || ok && (rest == "" || rest[0] == '/')
 }

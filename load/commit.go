@@ -30,6 +30,13 @@ type blob struct {
 	store  func() (*git.Blobs, error)
 }
 
+func newCommitTree(ref string, checkout *workTree) *commitTree {
+	return &commitTree{
+		ref: ref, workTree: checkout,
+		blobs: map[string]blob{}, dirs: map[string][]dirEntry{checkout.root: nil}, unreadable: map[string]error{},
+	}
+}
+
 // openCommit finds the repository and the commit, and returns path as it is called inside that repository.
 func (l *loader) openCommit(ref, path string) (*commitTree, string, error) {
 	existing := path
@@ -47,17 +54,17 @@ func (l *loader) openCommit(ref, path string) (*commitTree, string, error) {
 		}
 		path = filepath.Join(target, strings.TrimPrefix(path, existing))
 	}
-	t := &commitTree{
-		ref: ref, workTree: l.workTreeOf(repo.Root),
-		blobs: map[string]blob{}, dirs: map[string][]dirEntry{repo.Root: nil}, unreadable: map[string]error{},
-	}
-	if t.workTree == nil || t.workTree.root != repo.Root {
+	checkout := l.workTreeOf(repo.Root)
+	if checkout == nil || checkout.root != repo.Root {
 		// GIT_DIR names the repository.
-		t.workTree = &workTree{root: repo.Root, ignored: func() (map[string]bool, error) { return nil, nil }}
+		checkout = &workTree{root: repo.Root, ignored: func() (map[string]bool, error) { return nil, nil }}
 	}
-	if err := t.add(l, repo, commit, path); err != nil {
+	entries, err := repo.Entries(l.ctx, commit)
+	if err != nil {
 		return nil, "", err
 	}
+	t := newCommitTree(ref, checkout)
+	t.add(l, repo, entries, path)
 	for _, entries := range t.dirs {
 		slices.SortFunc(entries, func(a, b dirEntry) int { return strings.Compare(a.name, b.name) })
 	}
@@ -90,12 +97,13 @@ func isFolder(path string) bool {
 	return err == nil && info.IsDir()
 }
 
-// add lays a commit over its repository's root. Of plain files it keeps those that loading may ask for.
-func (t *commitTree) add(l *loader, repo *git.Repository, commit, input string) error {
-	entries, err := repo.Entries(l.ctx, commit)
-	if err != nil {
-		return err
-	}
+// isKept tells whether loading may ask for an entry that is not itself the input.
+func isKept(entry git.Entry) bool {
+	return entry.Kind != git.File || isProtoName(entry.Path) || strings.HasSuffix(entry.Path, goModName)
+}
+
+// add lays entries over their repository's root.
+func (t *commitTree) add(l *loader, repo *git.Repository, entries []git.Entry, input string) {
 	store := sync.OnceValues(func() (*git.Blobs, error) {
 		blobs, err := repo.Blobs(l.ctx)
 		if err == nil {
@@ -105,7 +113,7 @@ func (t *commitTree) add(l *loader, repo *git.Repository, commit, input string) 
 	})
 	inputName, _ := below(repo.Root, input)
 	for _, entry := range entries {
-		if entry.Kind == git.File && !isProtoName(entry.Path) && !strings.HasSuffix(entry.Path, goModName) && entry.Path != inputName {
+		if !isKept(entry) && entry.Path != inputName {
 			continue
 		}
 		path := filepath.Join(repo.Root, entry.Path)
@@ -119,14 +127,27 @@ func (t *commitTree) add(l *loader, repo *git.Repository, commit, input string) 
 		case git.Submodule:
 			t.dirs[path] = nil
 			t.link(path, fs.ModeDir)
-			if !hasDotGit(path) {
-				t.unreadable[path] = errNotCheckedOut
-			} else if err := t.add(l, &git.Repository{Root: path}, entry.ID, input); err != nil {
-				t.unreadable[path] = fmt.Errorf("this submodule lacks its commit %s; run git fetch in it", entry.ID)
-			}
+			t.unreadable[path] = t.addSubmodule(l, &git.Repository{Root: path}, entry.ID, input)
 		}
 	}
+}
+
+func (t *commitTree) addSubmodule(l *loader, repo *git.Repository, commit, input string) error {
+	if !hasDotGit(repo.Root) {
+		return errNotCheckedOut
+	}
+	entries, err := repo.Entries(l.ctx, commit)
+	if err != nil {
+		return fmt.Errorf("this submodule lacks its commit %s; run git fetch in it", commit)
+	}
+	t.add(l, repo, entries, input)
 	return nil
+}
+
+// has tells whether a resolved path is the commit's own, rather than read from the disk.
+func (t *commitTree) has(path string) bool {
+	_, isDir := t.dirs[path]
+	return isDir || t.objectID(path) != ""
 }
 
 var errNotCheckedOut = errors.New("this submodule is not checked out; git submodule update --init would do that")

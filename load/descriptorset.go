@@ -19,7 +19,7 @@ import (
 const maxSetBytes = 256 << 20
 
 func (r *revision) addDescriptorFile(t tree, path string) error {
-	if _, onDisk := t.(diskTree); !onDisk {
+	if !isOnDisk(t) {
 		data, err := t.read(path, maxSetBytes, nil)
 		if err != nil {
 			return withoutPath(err)
@@ -115,7 +115,7 @@ func decodeSet(data []byte) (*descriptorpb.FileDescriptorSet, error) {
 		}
 		return set, nil
 	}
-	return nil, errors.New("it is no descriptor set, or a damaged one; the name of a source file must end in .proto")
+	return nil, errors.New("it is no descriptor set (binary or JSON, plain or gzipped), or a damaged one; the name of a source file must end in .proto")
 }
 
 func isPlausible(set *descriptorpb.FileDescriptorSet) bool {

@@ -64,7 +64,7 @@ func (f *finder) prepare(r *revision) error {
 	case f.dir == "":
 		f.listing = new(listing)
 	default:
-		f.listing = list(f.tree, f.dir, f.skipper(r))
+		f.listing = list(f.tree, f.dir, f.filter(r))
 	}
 	for _, entry := range f.listing.skipped {
 		r.warnf("%s was skipped: %v", f.show(entry.path), entry.err)
@@ -84,20 +84,20 @@ func (f *finder) prepare(r *revision) error {
 	return nil
 }
 
-// skipper leaves out what git ignores, and the other revision if that lies inside this one.
-func (f *finder) skipper(r *revision) func(string) bool {
-	var ignored map[string]bool
-	if _, onDisk := f.tree.(diskTree); onDisk && f.workTree != nil && !f.workTree.ignores(f.dir) {
+// filter leaves out what git ignores, untracked checkouts, and the other revision if that lies inside this one.
+func (f *finder) filter(r *revision) filter {
+	var skip filter
+	if isOnDisk(f.tree) && f.workTree != nil && !f.workTree.ignores(f.dir) {
 		var err error
-		if ignored, err = f.workTree.ignored(); err != nil {
+		if skip.ignored, err = f.workTree.ignored(); err != nil {
 			r.warnf("files that git ignores are read too, since git failed: %v", err)
 		}
+		skip.isForeign = func(dir string) bool { return f.loader.isUntrackedCheckout(f.workTree, dir) }
 	}
-	otherDir := ""
 	if f.other != nil && f.other.single == nil && f.other.tree.label() == f.tree.label() {
-		otherDir = f.other.dir
+		skip.otherInput = f.other.dir
 	}
-	return func(path string) bool { return ignored[path] || path == otherDir }
+	return skip
 }
 
 // importPath reads DIR or PREFIX=DIR. Each revision gets its own version of the folder if it has one.

@@ -19,10 +19,19 @@ type listing struct {
 	// skipped is passed over with a warning; unreadable may hide part of the API.
 	skipped, unreadable []pathError
 
-	tree    tree
-	skip    func(dir string) bool
+	tree tree
+	filter
 	visited map[string]bool
 	links   []listed
+}
+
+// A filter keeps a walk out of some places. The zero value keeps it out of none.
+type filter struct {
+	ignored map[string]bool
+	// otherInput is the folder of the other revision.
+	otherInput string
+	// isForeign is asked about each folder that is a checkout of its own.
+	isForeign func(dir string) bool
 }
 
 type pathError struct {
@@ -31,8 +40,8 @@ type pathError struct {
 }
 
 // list walks a resolved folder. Links come last, so that a file is known by its real place if it has one here.
-func list(t tree, dir string, skip func(path string) bool) *listing {
-	l := &listing{tree: t, skip: skip, visited: map[string]bool{}}
+func list(t tree, dir string, skip filter) *listing {
+	l := &listing{tree: t, filter: skip, visited: map[string]bool{}}
 	l.walk(listed{dir, dir})
 	for i := 0; i < len(l.links); i++ {
 		l.follow(l.links[i], dir)
@@ -49,6 +58,10 @@ func (l *listing) walk(dir listed) {
 	} else if err != nil {
 		l.unreadable = append(l.unreadable, pathError{dir.path, withoutPath(err)})
 	}
+	if l.isForeign != nil && slices.ContainsFunc(entries, func(e dirEntry) bool { return e.name == ".git" }) && l.isForeign(dir.target) {
+		l.skipped = append(l.skipped, pathError{dir.path, errors.New("it is another checkout, which git does not track here")})
+		return
+	}
 	for _, entry := range entries {
 		isLink, isProto := entry.kind&fs.ModeSymlink != 0, isProtoName(entry.name)
 		if !entry.kind.IsDir() && !isLink && !isProto && entry.name != goModName {
@@ -59,7 +72,7 @@ func (l *listing) walk(dir listed) {
 			child.target = filepath.Join(dir.target, entry.name)
 		}
 		switch {
-		case entry.name == ".git" || entry.name == "node_modules" || l.skip(child.path) || l.visited[child.target]:
+		case entry.name == ".git" || entry.name == "node_modules" || l.ignored[child.path] || child.path == l.otherInput || l.visited[child.target]:
 		case isProto && (strings.HasPrefix(entry.name, "._") || strings.HasPrefix(entry.name, ".#")):
 			l.skipped = append(l.skipped, pathError{child.path, errors.New("it is a helper file of macOS or of an editor")})
 		case isLink:
@@ -86,7 +99,7 @@ func (l *listing) follow(link listed, top string) {
 		l.unreadable = append(l.unreadable, pathError{link.path, fmt.Errorf("this link leads nowhere: %w", withoutPath(err))})
 	case errors.Is(err, fs.ErrNotExist):
 		// A commit does not tell a broken link from one to a file that is of no interest.
-		if _, onDisk := l.tree.(diskTree); onDisk {
+		if isOnDisk(l.tree) {
 			l.skipped = append(l.skipped, pathError{link.path, errors.New("this link leads nowhere")})
 		}
 	case err != nil:

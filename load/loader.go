@@ -18,6 +18,8 @@ type loader struct {
 	// cwd is the working directory with links resolved, as all absolute paths here are.
 	cwd      string
 	contents contentCache
+	// selection is settled once the inputs are listed.
+	selection selection
 
 	mu        sync.Mutex
 	workTrees map[string]*workTree
@@ -66,9 +68,17 @@ func (l *loader) read(inputs ...string) ([]*revision, error) {
 	}
 	if len(revisions) == 2 {
 		revisions[0].finder.other, revisions[1].finder.other = revisions[1].finder, revisions[0].finder
+		if err := errors.Join(l.completeSparse(revisions[0].finder), l.completeSparse(revisions[1].finder)); err != nil {
+			return nil, err
+		}
 	}
 	if err := eachAtOnce(len(revisions), func(i int) error { return revisions[i].finder.prepare(revisions[i]) }); err != nil {
 		return nil, err
+	}
+	if len(revisions) == 2 {
+		if err := l.followMovedInput(revisions[0], revisions[1]); err != nil {
+			return nil, err
+		}
 	}
 	if err := l.chooseAPI(revisions); err != nil {
 		return nil, err
@@ -118,5 +128,9 @@ func (l *loader) failure(revisions []*revision) error {
 	if len(problems) == 0 {
 		return nil
 	}
-	return errors.New(strings.TrimSuffix(describeProblems(problems), "\n"))
+	description := describeProblems(problems)
+	if newest := revisions[len(revisions)-1]; len(newest.problems) == 0 {
+		description += "The fault is in the old revision: compare with another one, or leave the file out with --exclude."
+	}
+	return errors.New(strings.TrimSuffix(description, "\n"))
 }

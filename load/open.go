@@ -49,13 +49,14 @@ func (l *loader) open(input string, mayBeEmpty bool) (*revision, error) {
 func (l *loader) openPath(r *revision, typed, absolute string) error {
 	f := r.finder
 	isProto := isProtoName(absolute)
-	if _, onDisk := f.tree.(diskTree); onDisk && !isProto {
+	if isOnDisk(f.tree) && !isProto {
 		// This comes before links are resolved, which a pipe such as /dev/fd/63 does not survive.
 		if info, err := os.Stat(absolute); err == nil && !info.IsDir() {
 			return r.addDescriptorFile(f.tree, absolute)
 		}
 	}
 	target, isDir, err := f.tree.resolve(absolute)
+	commit, inGit := f.tree.(*commitTree)
 	switch {
 	case errors.Is(err, fs.ErrNotExist) && f.mayBeEmpty:
 		return nil
@@ -63,6 +64,9 @@ func (l *loader) openPath(r *revision, typed, absolute string) error {
 		return errors.New("no such file or folder")
 	case err != nil:
 		return withoutPath(err)
+	case inGit && !commit.has(target):
+		// The disk's files would be compared with themselves.
+		return errors.New("the commit does not have it, since git ignores it or it lies outside the repository; compare with a copy of the old revision instead")
 	case isDir:
 		f.dir, f.typedDir = target, typed
 	case isProto:

@@ -86,7 +86,7 @@ func TestInputsThatHoldNothing(t *testing.T) {
 	wantFailure(t, "empty", load.Options{}, "empty: there is no .proto file here")
 	wantFailure(t, "only", load.Options{}, "every .proto file is vendored or left out")
 	wantFailure(t, "empty/readme.txt", load.Options{}, "it is no descriptor set")
-	wantFailure(t, "api", load.Options{Paths: []string{"typo"}}, "--path typo: the input has no .proto file there")
+	wantFailure(t, "api", load.Options{Paths: []string{"typo"}}, "the input has no .proto file at typo")
 	wantFailure(t, "api", load.Options{ImportPaths: []string{"typo"}}, "import path typo: ")
 	for _, inputs := range [][2]string{{"empty", "api"}, {"api", "empty"}, {"absent", "api"}} {
 		if _, _, err := load.Pair(t.Context(), inputs[0], inputs[1], load.Options{}); err == nil {

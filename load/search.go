@@ -151,7 +151,7 @@ func (f *finder) inRepository(name string) []match {
 	if f.repositoryIndex == nil {
 		// Without git's answer, more is searched, and an ambiguity is still an error.
 		ignored, _ := f.workTree.ignored()
-		f.repositoryIndex = indexByBaseName(list(f.tree, f.workTree.root, func(path string) bool { return ignored[path] }).protos)
+		f.repositoryIndex = indexByBaseName(list(f.tree, f.workTree.root, filter{ignored: ignored}).protos)
 	}
 	return slices.DeleteFunc(f.endingIn(name, f.repositoryIndex[path.Base(name)]), f.inAnotherCopy)
 }

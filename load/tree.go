@@ -100,3 +100,6 @@ func contains(dir, path string) bool {
 	_, ok := below(dir, path)
 	return ok
 }
+
+// isOnDisk tells the work tree from a commit.
+func isOnDisk(t tree) bool { return t.label() == "" }

@@ -57,3 +57,14 @@ func (w *workTree) ignores(path string) bool {
 	}
 	return false
 }
+
+// isUntrackedCheckout tells a linked worktree or a clone inside a work tree from a submodule.
+func (l *loader) isUntrackedCheckout(input *workTree, dir string) bool {
+	if dir == input.root || !contains(input.root, dir) {
+		return false
+	}
+	parent := l.workTreeOf(filepath.Dir(dir))
+	relative, _ := below(parent.root, dir)
+	tracked, err := (&git.Repository{Root: parent.root}).Tracks(l.ctx, relative)
+	return err == nil && !tracked
+}

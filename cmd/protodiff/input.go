@@ -70,7 +70,7 @@ func (in *inputFlags) open(c *console, args []string) (*source, error) {
 	s.options.ImportPaths = slices.Concat(in.options.ImportPaths, config.ImportPaths)
 	s.options.Stdin = c.stdin
 	orConfiguredList(in.flags, "path", &s.options.Paths, layout.Paths)
-	orConfiguredList(in.flags, "exclude", &s.options.Exclude, layout.Exclude)
+	s.options.Exclude = slices.Concat(in.options.Exclude, layout.Exclude)
 	orConfigured(in.flags, "allow-missing-imports", &s.options.AllowMissingImports, config.AllowMissingImports)
 	orConfigured(in.flags, "dialect", &s.dialect, config.Dialect)
 	return s, in.server.configure(&s.options)

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 
 	"github.com/protodiff/protodiff/diff"
@@ -26,13 +25,7 @@ func (s *source) series(ctx context.Context, selection history.Selection) ([]git
 	if err != nil {
 		return nil, err
 	}
-	// Git's root has its links resolved. A path that only a revision has stays as it is.
-	if full, err := filepath.Abs(place); err == nil {
-		if resolved, err := filepath.EvalSymlinks(full); err == nil {
-			place = resolved
-		}
-	}
-	selection.Path, _ = policy.Within(repository.Root, place)
+	selection.Path = pathInRepository(repository, place)
 	return history.Series(ctx, repository, selection)
 }
 
@@ -54,7 +47,11 @@ func (s *source) walk(ctx context.Context, marks []git.Mark, visit func(from, to
 	from, proven := marks[0], false
 	for i, to := range marks[1:] {
 		progress.set(fmt.Sprintf("Revision %d of %d", i+2, len(marks)))
-		compared, err := s.compareQuietly(ctx, s.inputAt(from), s.inputAt(to), silentProgress())
+		step, err := s.between(ctx, from.Commit, to.Commit)
+		if err != nil {
+			return err
+		}
+		compared, err := step.compareQuietly(ctx, s.inputAt(from), s.inputAt(to), silentProgress())
 		if err == nil {
 			visit(from, to, compared)
 			from, proven = to, true
@@ -65,7 +62,7 @@ func (s *source) walk(ctx context.Context, marks []git.Mark, visit func(from, to
 		}
 		culprit := to
 		if !proven {
-			if _, oldErr := load.Input(ctx, s.inputAt(from), s.options); oldErr != nil {
+			if oldErr := s.tryReading(ctx, from); oldErr != nil {
 				culprit, from, err = from, to, oldErr
 			} else {
 				proven = true
@@ -79,6 +76,14 @@ func (s *source) walk(ctx context.Context, marks []git.Mark, visit func(from, to
 		}
 	}
 	return nil
+}
+
+func (s *source) tryReading(ctx context.Context, mark git.Mark) error {
+	alone, err := s.between(ctx, mark.Commit, mark.Commit)
+	if err == nil {
+		_, err = load.Input(ctx, s.inputAt(mark), alone.options)
+	}
+	return err
 }
 
 // standingReuses walks the releases up to the base, and returns the reused numbers that the source has now.

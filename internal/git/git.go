@@ -27,7 +27,9 @@ func Open(ctx context.Context, dir string) (*Repository, error) {
 	out, err := (&Repository{Root: dir}).run(ctx, "rev-parse", "--show-toplevel")
 	if err != nil {
 		if strings.Contains(err.Error(), "not a git repository") {
-			return nil, fmt.Errorf("%s is %w", dir, ErrNoRepository)
+			// Without the whole path, the message would often be about ".".
+			full, _ := filepath.Abs(dir)
+			return nil, fmt.Errorf("%s is %w", full, ErrNoRepository)
 		}
 		return nil, err
 	}

@@ -39,16 +39,46 @@ func (r *Repository) Entries(ctx context.Context, commit string) ([]Entry, error
 	entries := make([]Entry, 0, bytes.Count(out, []byte{0}))
 	for _, record := range splitRecords(out) {
 		head, path, _ := strings.Cut(record, "\t")
-		entry := Entry{Path: path, ID: head[strings.LastIndexByte(head, ' ')+1:]}
-		switch {
-		case strings.HasPrefix(head, "120000"):
-			entry.Kind = Symlink
-		case strings.HasPrefix(head, "160000"):
-			entry.Kind = Submodule
-		}
-		entries = append(entries, entry)
+		entries = append(entries, Entry{Path: path, Kind: kindOf(head), ID: head[strings.LastIndexByte(head, ' ')+1:]})
 	}
 	return entries, nil
+}
+
+func kindOf(mode string) EntryKind {
+	switch {
+	case strings.HasPrefix(mode, "120000"):
+		return Symlink
+	case strings.HasPrefix(mode, "160000"):
+		return Submodule
+	}
+	return File
+}
+
+// SparseEntries lists what a sparse checkout keeps in the index alone.
+func (r *Repository) SparseEntries(ctx context.Context) ([]Entry, error) {
+	if out, err := r.run(ctx, "config", "--type=bool", "--default=false", "core.sparseCheckout"); string(out) != "true\n" {
+		return nil, err
+	}
+	out, err := r.run(ctx, "ls-files", "-z", "-t", "--stage")
+	var entries []Entry
+	for _, record := range splitRecords(out) {
+		head, path, _ := strings.Cut(record, "\t")
+		if fields := strings.Fields(head); fields[0] == "S" {
+			entries = append(entries, Entry{Path: path, Kind: kindOf(fields[1]), ID: fields[2]})
+		}
+	}
+	return entries, err
+}
+
+// Tracks tells whether the index has something at or under a path, which starts at the root.
+func (r *Repository) Tracks(ctx context.Context, path string) (bool, error) {
+	out, err := r.run(ctx, "ls-files", "-z", "--", path)
+	return len(out) > 0, err
+}
+
+// File returns what a commit has at a path, which starts at the root.
+func (r *Repository) File(ctx context.Context, commit, path string) ([]byte, error) {
+	return r.run(ctx, "cat-file", "blob", commit+":"+path)
 }
 
 // Ignored lists the untracked files and folders of the work tree that git ignores, relative to its root.

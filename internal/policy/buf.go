@@ -2,7 +2,9 @@ package policy
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"path"
 	"path/filepath"
@@ -56,7 +58,7 @@ func findBuf(dirs []string) (*Config, error) {
 	for _, name := range []string{bufWorkFile, bufModuleFile} {
 		for _, dir := range dirs {
 			if file := filepath.Join(dir, name); exists(file) {
-				return readBuf(fromHere(file))
+				return readBuf(readFile, fromHere(file))
 			}
 		}
 	}
@@ -66,7 +68,7 @@ func findBuf(dirs []string) (*Config, error) {
 // readBufBelow serves a repository that keeps its buf.yaml in a folder such as proto/.
 // Files outside that folder stay in the API, under the default policy.
 func readBufBelow(dir string) (*Config, error) {
-	m := &migration{Config: &Config{dir: dir, FromBuf: true}}
+	m := &migration{Config: &Config{dir: dir, FromBuf: true}, read: readFile}
 	for _, sub := range subfolders(dir) {
 		if ours := filepath.Join(dir, sub, FileName); exists(ours) {
 			m.notef(ours, "is read only for an input in its folder")
@@ -83,8 +85,8 @@ func readBufBelow(dir string) (*Config, error) {
 
 var notTheAPI = []string{"vendor", "third_party", "node_modules", "testdata"}
 
-func readBuf(file string) (*Config, error) {
-	m := &migration{Config: &Config{File: file, dir: filepath.Dir(file), FromBuf: true}}
+func readBuf(read Reader, file string) (*Config, error) {
+	m := &migration{Config: &Config{File: file, dir: filepath.Dir(file), FromBuf: true}, read: read}
 	if err := m.addFile(".", filepath.Base(file)); err != nil {
 		return nil, err
 	}
@@ -95,6 +97,7 @@ func readBuf(file string) (*Config, error) {
 // A migration builds our settings from buf's.
 type migration struct {
 	*Config
+	read Reader
 	// file is the one being read.
 	file string
 }
@@ -108,15 +111,16 @@ func (m *migration) notef(file, format string, args ...any) {
 // addFile carries over the file of that name in dir, which starts at the folder of the settings.
 func (m *migration) addFile(dir, name string) error {
 	m.file = filepath.Join(m.dir, dir, name)
-	file, err := parseBuf(m.file)
+	file, err := parseBuf(m.read, m.file)
 	if err != nil {
 		return err
 	}
 	m.noteExtras(file)
 	for _, sub := range file.Directories {
-		if sub = path.Join(dir, sub); !exists(filepath.Join(m.dir, sub, bufModuleFile)) {
+		sub = path.Join(dir, sub)
+		if err := m.addFile(sub, bufModuleFile); errors.Is(err, fs.ErrNotExist) {
 			m.addModule(sub, bufModule{}, nil)
-		} else if err := m.addFile(sub, bufModuleFile); err != nil {
+		} else if err != nil {
 			return err
 		}
 	}
@@ -138,8 +142,8 @@ func (m *migration) addFile(dir, name string) error {
 	return nil
 }
 
-func parseBuf(path string) (*bufFile, error) {
-	data, err := readFile(path)
+func parseBuf(read Reader, path string) (*bufFile, error) {
+	data, err := read(path)
 	if err != nil {
 		return nil, err
 	}

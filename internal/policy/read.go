@@ -47,11 +47,32 @@ func upward(dir string) []string {
 }
 
 // Read reads one file of settings: ours, or by its name buf's.
-func Read(path string) (*Config, error) {
-	if name := filepath.Base(path); name == bufModuleFile || name == bufWorkFile {
-		return readBuf(path)
+func Read(path string) (*Config, error) { return readWith(readFile, path) }
+
+// A Reader returns a file's content, or an error that is fs.ErrNotExist.
+type Reader func(path string) ([]byte, error)
+
+// Earlier returns the settings that another revision has in the place of these. Those that cannot be read say nothing.
+func (c *Config) Earlier(read Reader) *Config {
+	paths := []string{c.File}
+	for _, name := range []string{bufWorkFile, bufModuleFile} {
+		if path := filepath.Join(c.dir, name); path != c.File {
+			paths = append(paths, path)
+		}
 	}
-	data, err := readFile(path)
+	for _, path := range paths {
+		if earlier, err := readWith(read, path); err == nil {
+			return earlier
+		}
+	}
+	return &Config{}
+}
+
+func readWith(read Reader, path string) (*Config, error) {
+	if name := filepath.Base(path); name == bufModuleFile || name == bufWorkFile {
+		return readBuf(read, path)
+	}
+	data, err := read(path)
 	if err != nil {
 		return nil, err
 	}
