@@ -98,3 +98,13 @@ func TestABaseMayLackTheInput(t *testing.T) {
 		t.Error("two empty revisions load")
 	}
 }
+
+func TestAMovedInputTakesItsImportFoldersAlong(t *testing.T) {
+	enter(t, archiveOf("proto/shop/v1/order.proto", order, "proto/lib/base/money.proto", money))
+	commitAll(t, ".")
+	must(t, os.Rename("proto", "api"))
+	prototest.Write(t, "api/lib/base/money.proto", renumberedMoney)
+	before, after := mustPair(t, "git:HEAD:api", "api", load.Options{AllowEmptyOld: true, ImportPaths: []string{"api/lib"}})
+	wantCentsAt(t, before, 1)
+	wantCentsAt(t, after, 2)
+}

@@ -57,7 +57,7 @@ func (r root) nameOf(file string) (string, bool) {
 
 // prepare lists the input and checks the roots that the user gave.
 func (f *finder) prepare(r *revision) error {
-	f.used, f.byTarget = map[root]bool{}, map[string]*file{}
+	f.used, f.byTarget, f.declared, f.importPaths = map[root]bool{}, map[string]*file{}, nil, nil
 	switch {
 	case f.single != nil:
 		f.listing = &listing{protos: []listed{*f.single}}

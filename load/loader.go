@@ -129,7 +129,8 @@ func (l *loader) failure(revisions []*revision) error {
 		return nil
 	}
 	description := describeProblems(problems)
-	if newest := revisions[len(revisions)-1]; len(newest.problems) == 0 {
+	hasHint := func(p problem) bool { return p.hint != "" }
+	if newest := revisions[len(revisions)-1]; len(newest.problems) == 0 && !slices.ContainsFunc(problems, hasHint) {
 		description += "The fault is in the old revision: compare with another one, or leave the file out with --exclude."
 	}
 	return errors.New(strings.TrimSuffix(description, "\n"))

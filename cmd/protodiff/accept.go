@@ -119,7 +119,7 @@ func (a *acceptFlags) choose(findings []policy.Finding, subjects []string) ([]po
 			}
 		}
 		if take {
-			chosen = append(chosen, policy.Acceptance{Rule: f.Rule, Subject: f.Subject, From: f.From, To: f.To, Reason: a.reason, Expires: a.expires})
+			chosen = append(chosen, policy.Accept(&f.Change, a.reason, a.expires))
 		}
 	}
 	for _, subject := range subjects {

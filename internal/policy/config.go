@@ -87,7 +87,9 @@ type Acceptance struct {
 	Subject string `yaml:"subject" json:"subject"`
 	From    string `yaml:"from,omitempty" json:"from"`
 	To      string `yaml:"to,omitempty" json:"to"`
-	Reason  string `yaml:"reason" json:"reason"`
+	// Breaks lists, with commas, the surfaces that the change broke when it was accepted, or is "nothing". Empty allows any.
+	Breaks string `yaml:"breaks,omitempty" json:"breaks,omitempty"`
+	Reason string `yaml:"reason" json:"reason"`
 	// Expires is the last day on which it holds, in UTC, as YYYY-MM-DD.
 	Expires string `yaml:"expires,omitempty" json:"expires,omitempty"`
 }

@@ -61,25 +61,12 @@ const (
 // Waived tells whether the finding has a waiver of that kind.
 func (f *Finding) Waived(kind WaiverKind) bool { return f.Waiver != nil && f.Waiver.Kind == kind }
 
-// acceptKey is what identifies a change.
-type acceptKey struct{ rule, subject, from, to string }
-
-func (a *Acceptance) key() acceptKey { return acceptKey{a.Rule, a.Subject, a.From, a.To} }
-
-func keyOf(c *diff.Change) acceptKey { return acceptKey{c.Rule, c.Subject, c.From, c.To} }
-
-// ExpiredAt tells whether the acceptance has run out.
-func (a *Acceptance) ExpiredAt(now time.Time) bool {
-	return a.Expires != "" && a.Expires < now.UTC().Format(time.DateOnly)
-}
-
 // Judge applies the policy to changes, and keeps their order.
 func (c *Config) Judge(changes []diff.Change, now time.Time) Verdict {
-	accepted := map[acceptKey]*Acceptance{}
+	accepted := map[acceptKey][]*Acceptance{}
 	for i := range c.Accepted {
-		if a := &c.Accepted[i]; accepted[a.key()] == nil || !a.ExpiredAt(now) {
-			accepted[a.key()] = a
-		}
+		a := &c.Accepted[i]
+		accepted[a.key()] = append(accepted[a.key()], a)
 	}
 	verdict := Verdict{Findings: []Finding{}, Passed: true, Bump: diff.NoBump, Surfaces: defaultGate().with(c.Gate).with(c.forced).Surfaces}
 	seen := map[acceptKey]bool{}
@@ -99,16 +86,27 @@ func (c *Config) Judge(changes []diff.Change, now time.Time) Verdict {
 	return verdict
 }
 
-func (c *Config) judge(change *diff.Change, acceptance *Acceptance, now time.Time) (Finding, diff.Bump) {
+func (c *Config) judge(change *diff.Change, entries []*Acceptance, now time.Time) (Finding, diff.Bump) {
 	gate, ignoredRules := c.gateFor(change)
 	finding := Finding{Change: *change, Level: change.Impact.Worst(gate.Surfaces...)}
 	bump := diff.BumpFor([]diff.Change{*change}, gate.Surfaces...)
 	if finding.Level == diff.Safe {
 		return finding, bump
 	}
+	var covering, expired, outgrown *Acceptance
+	for _, a := range entries {
+		switch {
+		case a.ExpiredAt(now):
+			expired = a
+		case a.isOutgrownBy(change, gate.Surfaces):
+			outgrown = a
+		default:
+			covering = a
+		}
+	}
 	switch {
-	case acceptance != nil && !acceptance.ExpiredAt(now):
-		finding.Waiver = &Waiver{Accepted, acceptance.Reason, acceptance.Expires}
+	case covering != nil:
+		finding.Waiver = &Waiver{Accepted, covering.Reason, covering.Expires}
 	case matchesRule(ignoredRules, change):
 		finding.Waiver = &Waiver{Kind: Ignored, Reason: "the rule is ignored"}
 	case c.matchesPath(c.Ignore.Paths, change):
@@ -120,7 +118,10 @@ func (c *Config) judge(change *diff.Change, acceptance *Acceptance, now time.Tim
 	case *gate.AllowDeprecatedRemoval && change.Kind == diff.Removed && change.WasDeprecated:
 		finding.Waiver = &Waiver{Kind: Allowed, Reason: "it was deprecated before it was removed"}
 	default:
-		finding.Expired = acceptance
+		finding.Expired = expired
+		if outgrown != nil {
+			finding.Advice += " It was accepted when it broke " + outgrown.Breaks + ", and now breaks more."
+		}
 		finding.Fails = gate.FailOn == OnRisky || gate.FailOn != Never && finding.Level == diff.Breaking
 	}
 	// An accepted break still needs a major version; what was never promised does not.

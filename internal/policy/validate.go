@@ -185,6 +185,12 @@ func (v *validator) checkValue(key, value string) error {
 			return fmt.Errorf("%q: only a rule about options can be narrowed with a colon", value)
 		}
 		return v.checkRule(id)
+	case "breaks":
+		for _, name := range splitBreaks(value) {
+			if _, err := ParseSurface(name); err != nil && value != breaksNothing {
+				return err
+			}
+		}
 	case "expires":
 		return CheckDate(value)
 	case "paths", "packages", "tags":
