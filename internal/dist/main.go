@@ -12,6 +12,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strings"
 )
 
@@ -66,11 +67,16 @@ func archiveFor(version, platform string) (name string, data []byte, err error) 
 	if err != nil {
 		return "", nil, err
 	}
+	licences, err := notices(build.Env)
+	if err != nil {
+		return "", nil, err
+	}
+	members := slices.Concat(programs, manual, []member{{folder + "/THIRD_PARTY.txt", 0o644, licences}})
 	if system == "windows" {
-		data, err = zipOf(append(programs, manual...))
+		data, err = zipOf(members)
 		return folder + ".zip", data, err
 	}
-	data, err = tarOf(append(programs, manual...))
+	data, err = tarOf(members)
 	return folder + ".tar.gz", data, err
 }
 

@@ -1,0 +1,48 @@
+package main
+
+import (
+	"archive/tar"
+	"archive/zip"
+	"bytes"
+	"compress/gzip"
+	"errors"
+	"io"
+	"io/fs"
+	"testing"
+)
+
+var program = member{"protodiff_v1/protodiff", 0o755, []byte("program")}
+
+func wantProgram(t *testing.T, name string, mode fs.FileMode, content io.Reader) {
+	t.Helper()
+	if data, err := io.ReadAll(content); err != nil || name != program.name || mode != program.mode || !bytes.Equal(data, program.data) {
+		t.Errorf("the archive holds %s, %v, %q, %v", name, mode, data, err)
+	}
+}
+
+func TestTarKeepsAProgramExecutable(t *testing.T) {
+	data, packErr := tarOf([]member{program})
+	unzipped, err := gzip.NewReader(bytes.NewReader(data))
+	if err := errors.Join(packErr, err); err != nil {
+		t.Fatal(err)
+	}
+	archive := tar.NewReader(unzipped)
+	header, err := archive.Next()
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantProgram(t, header.Name, header.FileInfo().Mode(), archive)
+}
+
+func TestZipKeepsAProgramExecutable(t *testing.T) {
+	data, packErr := zipOf([]member{program})
+	archive, err := zip.NewReader(bytes.NewReader(data), int64(len(data)))
+	if err := errors.Join(packErr, err); err != nil {
+		t.Fatal(err)
+	}
+	content, err := archive.File[0].Open()
+	if err != nil {
+		t.Fatal(err)
+	}
+	wantProgram(t, archive.File[0].Name, archive.File[0].Mode(), content)
+}
