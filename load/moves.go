@@ -94,7 +94,7 @@ func (f *finder) lackedBy(other *finder) []listed {
 	return slices.DeleteFunc(slices.Clone(f.listing.protos), func(entry listed) bool { return has[f.relative(entry.path)] })
 }
 
-// A move is a file that is gone and one that has arrived, which declare a name in common.
+// A move is a file that is gone and one that has arrived, with a landmark in common.
 type move struct{ from, to listed }
 
 // origin returns the folder that the move started from: the old path less what it shares of the new one's tail.
@@ -114,7 +114,7 @@ func (l *loader) findMoves(old, current *finder, gone, arrived []listed) ([]move
 	if len(gone) == 0 || len(arrived) == 0 {
 		return nil, nil
 	}
-	arrivals := map[fullName]listed{}
+	arrivals := map[landmark]listed{}
 	for i, names := range current.declaredIn(arrived) {
 		for _, name := range names {
 			arrivals[name] = arrived[i]
@@ -132,14 +132,15 @@ func (l *loader) findMoves(old, current *finder, gone, arrived []listed) ([]move
 	return moves, l.ctx.Err()
 }
 
-type fullName struct {
-	pkg  string
-	name protoscan.Name
+// A landmark is a top-level name with its package or, since that may be renamed too, with its file's name.
+type landmark struct {
+	pkg, file string
+	name      protoscan.Name
 }
 
-// declaredIn returns the top-level names of each file. One that cannot be read has none.
-func (f *finder) declaredIn(entries []listed) [][]fullName {
-	declared := make([][]fullName, len(entries))
+// declaredIn returns the landmarks of each file. One that cannot be read has none.
+func (f *finder) declaredIn(entries []listed) [][]landmark {
+	declared := make([][]landmark, len(entries))
 	eachOnAllCores(len(entries), func(i int) {
 		s := &source{listed: entries[i], tree: f.tree}
 		f.loader.contents.scan(s)
@@ -149,7 +150,7 @@ func (f *finder) declaredIn(entries []listed) [][]fullName {
 		}
 		for _, d := range protoscan.Declare(text).List {
 			for _, name := range d.Declares {
-				declared[i] = append(declared[i], fullName{s.content.outline.Package, name})
+				declared[i] = append(declared[i], landmark{pkg: s.content.outline.Package, name: name}, landmark{file: filepath.Base(s.path), name: name})
 			}
 		}
 	})
