@@ -75,7 +75,7 @@ func TestAServerThatDidNotLinkEverything(t *testing.T) {
 func TestAServerWithTheOlderProtocol(t *testing.T) {
 	enter(t, served)
 	server, reflected := shopServer(t, nil)
-	grpc_reflection_v1alpha.RegisterServerReflectionServer(server, reflection.NewServer(reflected)) //nolint:staticcheck // Servers still run it.
+	grpc_reflection_v1alpha.RegisterServerReflectionServer(server, reflection.NewServer(reflected))
 	wantText(t, namesOf(mustLoad(t, "grpc://"+listen(t, server), load.Options{})), "shop/v1/orders.proto")
 }
 
