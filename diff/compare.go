@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"maps"
 	"slices"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // Compare lists the changes from one revision to the next, ordered by package, subject and rule.
@@ -132,7 +134,7 @@ func (c *comparison) compareContents(p anyPair) {
 
 	// A field that became an extension is not among the old declarations.
 	if message, ok := p.old.(messageDesc); ok && len(c.renamed) > 0 {
-		for field := range each(message.Fields()) {
+		for field := range schema.Each(message.Fields()) {
 			if extension := c.renamed[field.FullName()]; extension != nil {
 				converted := anyPair{old: field, new: extension}
 				c.findings = declarationRules.judge(c.findings, c.matching, converted)

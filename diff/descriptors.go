@@ -1,10 +1,11 @@
 package diff
 
 import (
-	"iter"
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 type (
@@ -20,22 +21,6 @@ type (
 	rpcDesc     = protoreflect.MethodDescriptor
 )
 
-// A list is any of protoreflect's lists.
-type list[T any] interface {
-	Len() int
-	Get(int) T
-}
-
-func each[T any](items list[T]) iter.Seq[T] {
-	return func(yield func(T) bool) {
-		for i := range items.Len() {
-			if !yield(items.Get(i)) {
-				return
-			}
-		}
-	}
-}
-
 // A scope is a file or a message.
 type scope interface {
 	Messages() protoreflect.MessageDescriptors
@@ -50,7 +35,7 @@ func declarations(d descriptor) []descriptor {
 		return nil
 	}
 	var all []descriptor
-	for message := range each(in.Messages()) {
+	for message := range schema.Each(in.Messages()) {
 		if !message.IsMapEntry() {
 			all = append(all, message)
 		}
@@ -63,7 +48,7 @@ func declarations(d descriptor) []descriptor {
 	return all
 }
 
-func appendEach[T descriptor](all []descriptor, items list[T]) []descriptor {
+func appendEach[T descriptor](all []descriptor, items schema.List[T]) []descriptor {
 	for i := range items.Len() {
 		all = append(all, items.Get(i))
 	}

@@ -77,7 +77,7 @@ func (m *matching) wireLevel(old, field fieldDesc) (level Level, inside bool) {
 		holds := func(kind protoreflect.Kind) bool {
 			return kind == protoreflect.StringKind || kind == protoreflect.MessageKind
 		}
-		return Breaking - levelIf(holds(from) || holds(to), Risky), false
+		return choose(holds(from) || holds(to), Risky, Breaking), false
 	case wireFamilies[from] != 0 && wireFamilies[from] == wireFamilies[to]:
 		return Risky, false
 	default:

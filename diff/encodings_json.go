@@ -148,7 +148,7 @@ func (m *matching) keyClash(field fieldDesc, other messageDesc) (fieldDesc, Leve
 		}
 		// A rival that changed its own key has been reported.
 		if twin := fieldIn(field.ContainingMessage(), rival); twin == nil || twin.JSONName() == rival.JSONName() {
-			return rival, Breaking - levelIf(i > 0, Risky)
+			return rival, choose(i > 0, Risky, Breaking)
 		}
 	}
 	return nil, Safe

@@ -6,6 +6,8 @@ import (
 
 	"github.com/agnivade/levenshtein"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 const (
@@ -63,15 +65,15 @@ func (r *renamer) membersAlike(old, d descriptor, name protoreflect.Name, depth 
 func memberNames(d descriptor) (names []string) {
 	switch d := d.(type) {
 	case messageDesc:
-		for field := range each(d.Fields()) {
+		for field := range schema.Each(d.Fields()) {
 			names = append(names, string(field.Name()))
 		}
 	case serviceDesc:
-		for rpc := range each(d.Methods()) {
+		for rpc := range schema.Each(d.Methods()) {
 			names = append(names, string(rpc.Name()))
 		}
 	case enumDesc:
-		for value := range each(d.Values()) {
+		for value := range schema.Each(d.Values()) {
 			bare := strings.ToLower(strings.ReplaceAll(string(value.Name()), "_", ""))
 			names = append(names, strings.TrimPrefix(bare, strings.ToLower(string(d.Name()))))
 		}
@@ -143,14 +145,14 @@ func (r *renamer) markUsed(d descriptor) {
 	}
 	r.used[d.FullName()] = true
 	if message, ok := d.(messageDesc); ok {
-		for field := range each(message.Fields()) {
+		for field := range schema.Each(message.Fields()) {
 			r.markUsed(namedType(field))
 		}
 	}
 }
 
 func (r *renamer) markCarried(service serviceDesc) {
-	for rpc := range each(service.Methods()) {
+	for rpc := range schema.Each(service.Methods()) {
 		for _, carried := range r.old.carriedBy(rpc) {
 			r.markUsed(carried.message)
 		}

@@ -9,36 +9,21 @@ import (
 	"strconv"
 	"strings"
 
-	"google.golang.org/protobuf/reflect/protoreflect"
-
 	"github.com/protodiff/protodiff/internal/schema"
 )
 
-// mayHaveMarkers spares most files the index that finding a declaration's comment takes.
+// mayHaveMarkers spares most files the search for each declaration's comment.
 func (m *matching) mayHaveMarkers(file fileDesc) bool {
 	marked, known := m.marked[file]
 	if !known {
-		locations := locationsOf(file)
-		for i := 0; i < len(locations) && !marked; i++ {
-			comment := locations[i].LeadingComments
+		locations := file.SourceLocations()
+		for i := 0; i < locations.Len() && !marked; i++ {
+			comment := locations.Get(i).LeadingComments
 			marked = strings.Contains(comment, "+") && schema.ParseMarkers(comment) != nil
 		}
 		m.marked[file] = marked
 	}
 	return marked
-}
-
-// locationsOf takes the runtime's own list where it can. SourceLocations.Get first builds and
-// keeps an index, which on a large tree would be half of all that a comparison allocates.
-func locationsOf(file fileDesc) []protoreflect.SourceLocation {
-	if v := reflect.Indirect(reflect.ValueOf(file.SourceLocations())); v.Kind() == reflect.Struct {
-		if field := v.FieldByName("List"); field.IsValid() && field.CanInterface() {
-			if locations, ok := field.Interface().([]protoreflect.SourceLocation); ok {
-				return locations
-			}
-		}
-	}
-	return slices.Collect(each(file.SourceLocations()))
 }
 
 func (m *matching) leadingComment(d descriptor) string {
@@ -93,8 +78,9 @@ func presenceDifference(p anyPair, olds, news schema.Markers) difference {
 		from: choose(wasMarked, choose(wasRequired, "+required", "+optional"), ""),
 		to:   choose(marked, choose(required, "+required", "+optional"), ""),
 	}
-	if old, ok := p.old.(fieldDesc); ok && d.from != d.to && schema.KubernetesRequired(p.new.(fieldDesc)) && !schema.KubernetesRequired(old) {
-		d.level = max(Risky, levelIf(wasMarked && marked, Breaking))
+	if old, ok := p.old.(fieldDesc); ok && d.from != d.to && !schema.KubernetesRequired(old) {
+		// Without a marker, a Go tag that the schema does not show decides.
+		d.level = levelIf(required || !marked, choose(wasMarked && marked, Breaking, Risky))
 	}
 	return d
 }

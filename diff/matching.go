@@ -71,6 +71,7 @@ type matching struct {
 
 	dialects    map[fileDesc]schema.Dialect
 	marked      map[fileDesc]bool
+	routes      map[rpcDesc][]schema.Route
 	usage       *usage // built on first use
 	lastOptions optionsMemo
 }
@@ -80,7 +81,7 @@ func match(before, after Revision, options Options) *matching {
 		old: newRevision(before), new: newRevision(after), options: options,
 		renamed: map[fullName]descriptor{}, origins: map[fullName]descriptor{},
 		movedPackages: map[fullName]fullName{}, movedFiles: map[string]fileDesc{}, fileOrigins: map[string]bool{},
-		dialects: map[fileDesc]schema.Dialect{}, marked: map[fileDesc]bool{},
+		dialects: map[fileDesc]schema.Dialect{}, marked: map[fileDesc]bool{}, routes: map[rpcDesc][]schema.Route{},
 	}
 	m.findRenames()
 	m.findMovedFiles()

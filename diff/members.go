@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // fieldIn returns the field of another message that corresponds to a field, or nil. The name
@@ -33,10 +35,10 @@ func fieldIn(other messageDesc, field fieldDesc) fieldDesc {
 }
 
 // pairMembers pairs two lists, given the correspondence in each direction.
-func pairMembers[D, In descriptor](oldIn, newIn In, olds, news list[D], correspond func(In, D) D) []pair[D, In] {
+func pairMembers[D, In descriptor](oldIn, newIn In, olds, news schema.List[D], correspond func(In, D) D) []pair[D, In] {
 	pairs := make([]pair[D, In], 0, news.Len())
 	taken := make([]bool, news.Len())
-	for old := range each(olds) {
+	for old := range schema.Each(olds) {
 		p := pair[D, In]{old, correspond(newIn, old), oldIn, newIn}
 		if p.fate() == kept {
 			taken[p.new.Index()] = true
@@ -76,7 +78,7 @@ func likelyOneof(other messageDesc, oneof oneofDesc) oneofDesc {
 	if match := other.Oneofs().ByName(oneof.Name()); match != nil && !match.IsSynthetic() {
 		return match
 	}
-	for member := range each(oneof.Fields()) {
+	for member := range schema.Each(oneof.Fields()) {
 		if field := fieldIn(other, member); field != nil && realOneof(field) != nil {
 			if oneof.Parent().(messageDesc).Oneofs().ByName(realOneof(field).Name()) == nil {
 				return realOneof(field)
@@ -94,7 +96,7 @@ func pairOneofs(old, message messageDesc) []oneofPair {
 // pairValues pairs by name, and what is left by number.
 func pairValues(old, enum enumDesc) []valuePair {
 	newNames := map[protoreflect.EnumNumber][]valueDesc{}
-	for value := range each(enum.Values()) {
+	for value := range schema.Each(enum.Values()) {
 		if old.Values().ByName(value.Name()) == nil {
 			newNames[value.Number()] = append(newNames[value.Number()], value)
 		}

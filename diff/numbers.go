@@ -9,6 +9,8 @@ import (
 
 	"google.golang.org/protobuf/encoding/protowire"
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // A span is a range of field or enum numbers, both ends included.
@@ -50,6 +52,8 @@ func (s spans) minus(others spans) (rest spans) {
 	return rest
 }
 
+func (s spans) meets(others spans) bool { return !slices.Equal(s.minus(others), s) }
+
 // String spells the set as a reserved or extensions statement does.
 func (s spans) String() string {
 	parts := make([]string, len(s))
@@ -68,7 +72,7 @@ func (s spans) String() string {
 
 func fieldSpans(ranges protoreflect.FieldRanges) spans {
 	var all []span
-	for r := range each(ranges) {
+	for r := range schema.Each(ranges) {
 		all = append(all, span{int64(r[0]), int64(r[1]) - 1})
 	}
 	return spansOf(all)
@@ -93,7 +97,7 @@ func (n numbering) reserved() spans {
 		return fieldSpans(message.ReservedRanges())
 	}
 	var all []span
-	for r := range each(n.descriptor.(enumDesc).ReservedRanges()) {
+	for r := range schema.Each(n.descriptor.(enumDesc).ReservedRanges()) {
 		all = append(all, span{int64(r[0]), int64(r[1])})
 	}
 	return spansOf(all)
@@ -102,11 +106,11 @@ func (n numbering) reserved() spans {
 func (n numbering) used() spans {
 	var all []span
 	if message, ok := n.descriptor.(messageDesc); ok {
-		for field := range each(message.Fields()) {
+		for field := range schema.Each(message.Fields()) {
 			all = append(all, span{int64(field.Number()), int64(field.Number())})
 		}
 	} else {
-		for value := range each(n.descriptor.(enumDesc).Values()) {
+		for value := range schema.Each(n.descriptor.(enumDesc).Values()) {
 			all = append(all, span{int64(value.Number()), int64(value.Number())})
 		}
 	}
@@ -133,13 +137,21 @@ func (n numbering) reservedBeyond(other numbering) (numbers spans, names []proto
 	if numbers = n.reserved().minus(other.reserved()); len(numbers) > 0 {
 		numbers = numbers.minus(other.used())
 	}
-	for name := range each(n.reservedNames()) {
+	for name := range schema.Each(n.reservedNames()) {
 		if !other.reservedNames().Has(name) && !other.uses(name) {
 			names = append(names, name)
 		}
 	}
 	slices.Sort(names)
 	return numbers, names
+}
+
+// reservedAround returns the reserved ranges that hold any of some numbers.
+func (n numbering) reservedAround(numbers spans) spans {
+	return slices.DeleteFunc(n.reserved(), func(r span) bool {
+		i, _ := slices.BinarySearchFunc(numbers, r.first, func(s span, first int64) int { return cmp.Compare(s.last, first) })
+		return i == len(numbers) || numbers[i].first > r.last
+	})
 }
 
 // reservedStatements spells reservations for the file of d. Editions leave the names unquoted.

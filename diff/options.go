@@ -14,6 +14,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // optionsMemo remembers the last answer of sameOptions, which many rules ask of one pair in a row.
@@ -124,11 +126,11 @@ func visibleExtension(file fileDesc, key extensionKey, seen map[string]bool) (fo
 			found = extension
 		}
 	})
-	imports := slices.Collect(each(file.Imports()))
+	imports := slices.Collect(schema.Each(file.Imports()))
 	if withOptionImports, ok := file.(interface {
 		OptionImports() protoreflect.FileImports
 	}); ok {
-		imports = slices.AppendSeq(imports, each(withOptionImports.OptionImports()))
+		imports = slices.AppendSeq(imports, schema.Each(withOptionImports.OptionImports()))
 	}
 	for _, imported := range imports {
 		if found == nil {
@@ -143,7 +145,7 @@ func fieldText(field fieldDesc, value protoreflect.Value) string {
 	var items []string
 	switch {
 	case field.IsList():
-		for item := range each(value.List()) {
+		for item := range schema.Each(value.List()) {
 			items = append(items, valueText(field, item))
 		}
 	case field.IsMap():

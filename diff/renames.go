@@ -131,7 +131,7 @@ func (r *renamer) followUses() {
 		for _, p := range round {
 			switch old := p.old.(type) {
 			case messageDesc:
-				for field := range each(old.Fields()) {
+				for field := range schema.Each(old.Fields()) {
 					if used := namedType(field); used != nil {
 						r.markUsed(used)
 						if match := fieldIn(p.new.(messageDesc), field); match != nil {

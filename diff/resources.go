@@ -48,10 +48,10 @@ func (m *matching) compareResources(old, d descriptor) (findings []finding) {
 	}
 	// A definition is known by its type, and may move about its package.
 	for _, from := range olds {
-		report(from, cmp.Or(resourceOfType(news, from.GetType()), m.new.resourceIn(packageOf(d), from.GetType())))
+		report(from, cmp.Or(resourceOfType(news, from.GetType()), m.new.resourceIn(packageOf(d), from.GetType()).resource))
 	}
 	for _, to := range news {
-		if resourceOfType(olds, to.GetType()) == nil && m.old.resourceIn(packageOf(old), to.GetType()) == nil {
+		if resourceOfType(olds, to.GetType()) == nil && m.old.resourceIn(packageOf(old), to.GetType()).resource == nil {
 			report(nil, to)
 		}
 	}
@@ -65,13 +65,28 @@ func resourceOfType(resources []*resource, name string) *resource {
 	return nil
 }
 
-func (r *revision) resourceIn(pkg fullName, name string) (found *resource) {
-	visit := func(d descriptor) { found = cmp.Or(found, resourceOfType(resourcesOf(d), name)) }
-	for _, file := range r.packages[pkg] {
-		visit(file)
-		walk(file, visit)
+// A definedResource is a resource with the message or file that defines it.
+type definedResource struct {
+	*resource
+	holder descriptor
+}
+
+// resourceIn returns the resource of a type in a package, or zero.
+func (r *revision) resourceIn(pkg fullName, name string) definedResource {
+	if r.resources[pkg] == nil {
+		index := map[string]definedResource{}
+		visit := func(d descriptor) {
+			for _, defined := range resourcesOf(d) {
+				index[defined.GetType()] = cmp.Or(index[defined.GetType()], definedResource{defined, d})
+			}
+		}
+		for _, file := range r.packages[pkg] {
+			visit(file)
+			walk(file, visit)
+		}
+		r.resources[pkg] = index
 	}
-	return found
+	return r.resources[pkg][name]
 }
 
 var patternVariable = regexp.MustCompile(`\{[^}=]*(=\*)?\}`)
@@ -95,7 +110,7 @@ func resourceDifferences(from, to *resource, old, d descriptor) []difference {
 	for i, pattern := range from.GetPattern() {
 		if !slices.Contains(to.GetPattern(), pattern) {
 			stillMatched := slices.Contains(newShapes, oldShapes[i]) || slices.Contains(newShapes, "*")
-			differences = append(differences, difference{from: spell("pattern", pattern), level: Breaking - levelIf(stillMatched, Risky)})
+			differences = append(differences, difference{from: spell("pattern", pattern), level: choose(stillMatched, Risky, Breaking)})
 		}
 	}
 	for _, pattern := range missingFrom(from.GetPattern(), to.GetPattern()) {
@@ -137,6 +152,16 @@ func referenceText(field fieldDesc) string {
 	}
 }
 
+// followsResource reports whether a reference only keeps up with a message of its package that took another resource type.
+func (m *matching) followsResource(old, field fieldDesc) bool {
+	from, to := referenceOf(old), referenceOf(field)
+	if (from.GetType() == "") != (to.GetType() == "") {
+		return false
+	}
+	message, ok := m.old.resourceIn(packageOf(old), cmp.Or(from.GetType(), from.GetChildType())).holder.(messageDesc)
+	return ok && resourceOfType(resourcesOf(m.successor(message)), cmp.Or(to.GetType(), to.GetChildType())) != nil
+}
+
 func (m *matching) referenceLevel(old, field fieldDesc) Level {
 	from, to := referenceOf(old), referenceOf(field)
 	switch {
@@ -166,7 +191,7 @@ var commonResources = map[string]string{
 func (r *revision) referredShapes(field fieldDesc) []string {
 	reference := referenceOf(field)
 	name := cmp.Or(reference.GetType(), reference.GetChildType())
-	shapes := patternShapes(r.resourceIn(packageOf(field), name))
+	shapes := patternShapes(r.resourceIn(packageOf(field), name).resource)
 	if common, ok := commonResources[name]; ok {
 		shapes = []string{common}
 	}

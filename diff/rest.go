@@ -2,7 +2,9 @@ package diff
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/protodiff/protodiff/internal/schema"
 )
@@ -11,8 +13,8 @@ import (
 func (m *matching) routesLost(old rpcDesc) Level {
 	lost := schema.Routes(old)
 	for _, file := range m.new.packages[m.packageSuccessor(packageOf(old))] {
-		for service := range each(file.Services()) {
-			for rpc := range each(service.Methods()) {
+		for service := range schema.Each(file.Services()) {
+			for rpc := range schema.Each(service.Methods()) {
 				if len(lost) > 0 && m.sameType(old.Input(), rpc.Input()) && m.sameType(old.Output(), rpc.Output()) {
 					for _, route := range schema.Routes(rpc) {
 						lost = slices.DeleteFunc(lost, func(old schema.Route) bool { return replaces(route, old) })
@@ -24,10 +26,52 @@ func (m *matching) routesLost(old rpcDesc) Level {
 	return levelIf(len(lost) > 0, Breaking)
 }
 
+const shadowReason = "A new route is risky if another rpc of the service answered its URLs and still claims them."
+
+// withShadow adds to a finding that an rpc's new routes take requests from another rpc of its service.
+func (m *matching) withShadow(f finding, p rpcPair, routes ...schema.Route) finding {
+	for _, route := range routes {
+		takes := func(other schema.Route) bool { return matchesAll(other, route) && mayBeIDs(route, other) }
+		if p.old != nil && slices.ContainsFunc(m.routesOf(p.old), takes) {
+			continue
+		}
+		for old := range schema.Each(p.oldIn.Methods()) {
+			i := slices.IndexFunc(m.routesOf(old), takes)
+			if i < 0 {
+				continue
+			}
+			if rival := m.rpcIn(p.newIn, old); rival != nil && slices.ContainsFunc(m.routesOf(rival), takes) {
+				f.what += fmt.Sprintf(", and %s already answers %s, by its route %s", old.Name(), route, m.routesOf(old)[i])
+				f.impact.HTTP = Risky
+				f.advice = fmt.Sprintf("Choose another path or a custom verb, or make sure that no client of %s sends that URL.", old.Name())
+				return f
+			}
+		}
+	}
+	return f
+}
+
+// mayBeIDs reports whether the words that a route has in place of another's wildcards could be IDs. Those are
+// in lower case (AIP-122), so a word such as "listUsable" takes nobody's URL.
+func mayBeIDs(route, wider schema.Route) bool {
+	words := strings.Join(missingFrom(wider.Template.Segments, route.Template.Segments), "")
+	return words == strings.ToLower(words)
+}
+
+// routesOf parses an rpc's routes once, for the searches that come back to them.
+func (m *matching) routesOf(rpc rpcDesc) []schema.Route {
+	routes, known := m.routes[rpc]
+	if !known {
+		routes = schema.Routes(rpc)
+		m.routes[rpc] = routes
+	}
+	return routes
+}
+
 // staysREST reports whether an old rpc has routes in both revisions.
 func (m *matching) staysREST(old rpcDesc) bool {
 	rpc := m.rpcSuccessor(old)
-	return rpc != nil && len(schema.Routes(old)) > 0 && len(schema.Routes(rpc)) > 0
+	return rpc != nil && len(m.routesOf(old)) > 0 && len(m.routesOf(rpc)) > 0
 }
 
 // harmToREST carries a change to a message or an enum over to the routes that expose it.
@@ -40,7 +84,7 @@ func (m *matching) harmToREST(f *finding, uses []use) (level Level) {
 		if !m.staysREST(u.rpc) {
 			continue
 		}
-		for _, route := range schema.Routes(u.rpc) {
+		for _, route := range m.routesOf(u.rpc) {
 			level = max(level, harmOnRoute(f, inURL, u, route))
 		}
 	}

@@ -8,6 +8,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // A revision indexes a Revision. Everything is found by name, because a loader may hand over
@@ -21,7 +23,8 @@ type revision struct {
 	isOwn    map[string]bool
 	packages map[fullName][]fileDesc // own files only
 
-	extensions map[extensionKey]fieldDesc // built on first use
+	extensions map[extensionKey]fieldDesc              // built on first use
+	resources  map[fullName]map[string]definedResource // by package and type, each package on first use
 }
 
 type extensionKey struct {
@@ -31,12 +34,13 @@ type extensionKey struct {
 
 func newRevision(r Revision) *revision {
 	index := &revision{
-		own:      slices.SortedStableFunc(slices.Values(r.Files), func(a, b fileDesc) int { return strings.Compare(a.Path(), b.Path()) }),
-		path:     r.Path,
-		files:    make(map[string]fileDesc, len(r.Files)),
-		top:      map[fullName]descriptor{},
-		isOwn:    make(map[string]bool, len(r.Files)),
-		packages: map[fullName][]fileDesc{},
+		own:       slices.SortedStableFunc(slices.Values(r.Files), func(a, b fileDesc) int { return strings.Compare(a.Path(), b.Path()) }),
+		path:      r.Path,
+		files:     make(map[string]fileDesc, len(r.Files)),
+		top:       map[fullName]descriptor{},
+		isOwn:     make(map[string]bool, len(r.Files)),
+		packages:  map[fullName][]fileDesc{},
+		resources: map[fullName]map[string]definedResource{},
 	}
 	for _, file := range index.own {
 		index.isOwn[file.Path()] = true
@@ -59,7 +63,7 @@ func (r *revision) add(file fileDesc) {
 }
 
 func (r *revision) addImports(file fileDesc) {
-	for imported := range each(file.Imports()) {
+	for imported := range schema.Each(file.Imports()) {
 		if r.files[imported.Path()] == nil && !imported.IsPlaceholder() {
 			r.add(imported.FileDescriptor)
 			r.addImports(imported.FileDescriptor)

@@ -139,8 +139,7 @@ func levelIf(condition bool, level Level) Level {
 	return Safe
 }
 
-// choose returns one of two words.
-func choose(condition bool, yes, no string) string {
+func choose[T any](condition bool, yes, no T) T {
 	if condition {
 		return yes
 	}

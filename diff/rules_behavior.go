@@ -40,7 +40,7 @@ var behaviorRules = table[descriptor, descriptor]{
 		reason:  "Names of the old type may be refused, and client libraries lose their typed overloads. Adding a reference is safe, and so is one that names the same patterns another way.",
 		check: withOptions(func(m *matching, old, field fieldDesc) []finding {
 			from, to := referenceText(old), referenceText(field)
-			if from == to {
+			if from == to || m.followsResource(old, field) {
 				return nil
 			}
 			return []finding{{
@@ -95,7 +95,7 @@ var behaviorRules = table[descriptor, descriptor]{
 		id:      "kubernetes-marker-changed",
 		summary: "A comment has other Kubernetes markers, such as `+required`, `+default` or `+listType`.",
 		reason: "They decide which objects are valid and how patches merge. A marker that changes its value is breaking. One that is " +
-			"new mostly writes down what was so, and is at most risky. Markers are not compared if a side has no comments.",
+			"new mostly writes down what was so, and is at most risky; so is the loss of `+optional`. Markers are not compared if a side has no comments.",
 		check: func(m *matching, p anyPair) []finding {
 			f := summarize(m.markerDifferences(p), "markers")
 			f.advice = "Keep the old markers in this API version. If the server always behaved this way, accept the change."

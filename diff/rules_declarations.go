@@ -7,6 +7,8 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 const (
@@ -97,7 +99,7 @@ func declarationAdded(_ *matching, p anyPair) []finding {
 }
 
 func declarationRemoved(m *matching, p anyPair) []finding {
-	if isGroupBody(p.old) && len(declarations(p.old)) == 0 {
+	if (isGroupBody(p.old) || becameMapEntry(p)) && len(declarations(p.old)) == 0 {
 		return nil
 	}
 	f := finding{what: "was removed", impact: m.removalImpact(p.old)}
@@ -119,6 +121,21 @@ func isGroupBody(d descriptor) bool {
 	return field != nil && field.Kind() == protoreflect.GroupKind && field.Message() == d
 }
 
+// becameMapEntry reports whether a list of a nested message became a map, whose entry took that message's name.
+func becameMapEntry(p anyPair) bool {
+	message, ok := p.newIn.(messageDesc)
+	if !ok {
+		return false
+	}
+	for field := range schema.Each(message.Fields()) {
+		if field.IsMap() && field.Message().Name() == p.old.Name() {
+			old := fieldIn(p.oldIn.(messageDesc), field)
+			return old != nil && namedType(old) == p.old
+		}
+	}
+	return false
+}
+
 // lossProbe sends an extension to a message that no longer has it.
 func (m *matching) lossProbe(extension fieldDesc) probe {
 	extendee, _ := m.successor(extension.ContainingMessage()).(messageDesc)
@@ -136,7 +153,7 @@ func (m *matching) removalImpact(all ...descriptor) Impact {
 		case messageDesc:
 			impact = impact.Max(m.removalImpact(declarations(d)...))
 		case serviceDesc:
-			for rpc := range each(d.Methods()) {
+			for rpc := range schema.Each(d.Methods()) {
 				impact = impact.Max(Impact{Wire: Breaking, HTTP: m.routesLost(rpc)})
 			}
 		case fieldDesc:
@@ -217,6 +234,9 @@ func (m *matching) renaming(all ...descriptor) finding {
 		case messageDesc:
 			level := m.packedInAny(d)
 			note(Impact{Wire: level, JSON: level}, "type URLs in an Any")
+			if level > Safe && f.probe.packed == nil {
+				f.probe.packed = d
+			}
 		}
 	}
 	for _, d := range all {

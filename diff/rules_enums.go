@@ -5,6 +5,8 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 var enumRules = table[enumDesc, descriptor]{
@@ -14,8 +16,8 @@ var enumRules = table[enumDesc, descriptor]{
 		reason:  "The first value is what an unset field reads as, so the two revisions read it differently.",
 		check: func(_ *matching, p enumPair) []finding {
 			from, to := p.old.Values().Get(0), p.new.Values().Get(0)
-			// Where both start at zero, a value was renumbered or removed, and that is the change.
-			if sameValue(from, to) || from.Number() == to.Number() {
+			// Where the value was renumbered or removed, that is the change.
+			if sameValue(from, to) || from.Number() == to.Number() || pairValues(p.old, p.new)[0].fate() == removed {
 				return nil
 			}
 			return []finding{{
@@ -83,6 +85,10 @@ var valueRules = table[valueDesc, enumDesc]{
 				f.impact.Wire, f.impact.JSON = Safe, max(f.impact.JSON, levelIf(isWritten(p.old), Breaking))
 				f.advice = fmt.Sprintf("Keep the alias, with `[deprecated = true]`, after %s.", alias.Name())
 			}
+			if first := p.newIn.Values().Get(0); p.old.Index() == 0 && first.Number() != p.old.Number() {
+				f.what += fmt.Sprintf(", so that %s is now the default", first.Name())
+				f.impact.Behavior = Breaking
+			}
 			f.from = fmt.Sprint(p.old.Number())
 			return []finding{f}
 		},
@@ -134,7 +140,7 @@ func isImplicitZero(value valueDesc) bool {
 func aliases(value valueDesc) (others []protoreflect.Name) {
 	enum := value.Parent().(enumDesc)
 	if options, _ := enum.Options().(*descriptorpb.EnumOptions); options.GetAllowAlias() {
-		for other := range each(enum.Values()) {
+		for other := range schema.Each(enum.Values()) {
 			if other.Number() == value.Number() && other != value {
 				others = append(others, other.Name())
 			}

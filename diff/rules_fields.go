@@ -154,15 +154,14 @@ var fieldRules = table[fieldDesc, messageDesc]{
 	},
 	{
 		id:      "field-oneof-changed",
-		summary: "A field joins or leaves a oneof, or moves to another.",
+		summary: "A field joins or leaves a oneof that both revisions have, or moves between two.",
 		reason:  oneofReason,
 		check: func(_ *matching, p fieldPair) []finding {
 			from, to := realOneof(p.old), realOneof(p.new)
 			if from == nil && to == nil || p.old.IsExtension() || p.new.IsExtension() {
 				return nil
 			}
-			// A oneof that comes or goes around plain fields is one change, the oneof's.
-			if successor := oneofIn(p.newIn, from); successor == to || from == nil && oneofIn(p.oldIn, to) == nil {
+			if oneofIn(p.newIn, from) == to || regroupedBy(p) != nil {
 				return nil
 			}
 			f := regrouping(p)

@@ -6,6 +6,8 @@ import (
 	"path"
 	"slices"
 	"strings"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // packageRules receive the first file of each package.
@@ -13,7 +15,7 @@ var packageRules = table[fileDesc, descriptor]{
 	{
 		id: "package-added", on: added,
 		summary: "A package is new.",
-		reason:  "Nobody depends on it yet. What it declares is not listed.",
+		reason:  nobodyYet + " What it declares is not listed.",
 		check: func(_ *matching, p filePair) []finding {
 			return []finding{{subject: string(p.new.Package()), what: "is a new " + choose(p.new.Package() == "", "file", "package")}}
 		},
@@ -47,7 +49,7 @@ var fileRules = table[fileDesc, descriptor]{
 	{
 		id: "file-added", on: added,
 		summary: "A file without declarations is new.",
-		reason:  "Nobody depends on it yet. For any other new file, its declarations are listed instead.",
+		reason:  nobodyYet + " For any other new file, its declarations are listed instead.",
 		check: func(_ *matching, p filePair) []finding {
 			if len(declarations(p.new)) > 0 {
 				return nil
@@ -123,7 +125,7 @@ var fileRules = table[fileDesc, descriptor]{
 				return nil
 			}
 			passedOn := publicImports(nil, p.new)
-			for imported := range each(p.old.Imports()) {
+			for imported := range schema.Each(p.old.Imports()) {
 				if !imported.IsPublic {
 					continue
 				}
@@ -162,7 +164,7 @@ func (m *matching) packageChange(p filePair, moved []descriptor) finding {
 func packageText(file fileDesc) string { return cmp.Or(string(file.Package()), "(none)") }
 
 func publicImports(paths []string, file fileDesc) []string {
-	for imported := range each(file.Imports()) {
+	for imported := range schema.Each(file.Imports()) {
 		if imported.IsPublic && !slices.Contains(paths, imported.Path()) {
 			paths = publicImports(append(paths, imported.Path()), imported.FileDescriptor)
 		}

@@ -5,6 +5,8 @@ import (
 	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 const reservationRemoved = "reservation-removed"
@@ -27,18 +29,25 @@ var numberingRules = table[descriptor, descriptor]{
 	{
 		id:      reservationRemoved,
 		summary: "A number or a name is no longer reserved.",
-		reason:  "Nothing breaks yet, but the compiler will now let a later revision reuse it and misread old data.",
+		reason: "Nothing breaks yet, but the compiler will now let a later revision reuse it and misread old data. " +
+			"A number that goes to an extension range is reused, and that is breaking.",
 		check: func(_ *matching, p anyPair) []finding {
 			numbers, names := numbering{p.old}.reservedBeyond(numbering{p.new})
+			// A range that gave way to a member is that member's change.
+			numbers = numbers.minus(numbering{p.old}.reservedAround(numbering{p.new}.used()))
 			if len(numbers)+len(names) == 0 {
 				return nil
 			}
 			text := reservationText(numbers, names)
-			return []finding{{
+			f := finding{
 				from: text, what: "no longer reserves " + text, probe: probe{none: true},
 				impact: Impact{Wire: levelIf(len(numbers) > 0, Risky), JSON: levelIf(len(names) > 0, Risky)},
 				advice: "Put `" + reservedStatements(p.new, numbers, names) + "` back.",
-			}}
+			}
+			if numbers.meets(extensionSpans(p.new)) {
+				f.what, f.impact.Wire = f.what+", and takes extensions there", Breaking
+			}
+			return []finding{f}
 		},
 	},
 	{
@@ -63,7 +72,7 @@ var numberingRules = table[descriptor, descriptor]{
 				return nil
 			}
 			var converted []span
-			for field := range each(p.new.(messageDesc).Fields()) {
+			for field := range schema.Each(p.new.(messageDesc).Fields()) {
 				if m.origins[field.FullName()] != nil {
 					converted = append(converted, span{int64(field.Number()), int64(field.Number())})
 				}
@@ -71,7 +80,7 @@ var numberingRules = table[descriptor, descriptor]{
 			if lost = lost.minus(spansOf(converted)); len(lost) == 0 {
 				return nil
 			}
-			taken := len(lost.minus(lost.minus(numbering{p.new}.used()))) > 0
+			taken := lost.meets(numbering{p.new}.used())
 			return []finding{{
 				from: lost.String(), what: "no longer takes extensions " + lost.String(),
 				impact: Impact{Wire: levelIf(taken, Risky), Source: Breaking}, advice: "Put `extensions " + lost.String() + ";` back.",
@@ -136,7 +145,7 @@ func reuseOf(oldIn, member descriptor) finding {
 	n, name, number := numbering{oldIn}, member.Name(), numberOf(member)
 	if field, ok := member.(fieldDesc); ok {
 		// Another spelling can have the JSON key of a reserved name.
-		for reserved := range each(n.reservedNames()) {
+		for reserved := range schema.Each(n.reservedNames()) {
 			if key := field.JSONName(); key == string(reserved) || key == defaultJSONName(reserved) {
 				name = reserved
 			}
@@ -147,11 +156,12 @@ func reuseOf(oldIn, member descriptor) finding {
 		return finding{}
 	}
 	taken := choose(numberReused && nameReused, "number and name", choose(numberReused, "number", "name"))
+	statements := reservedStatements(oldIn, n.reservedAround(spans{{number, number}}), choose(nameReused, []protoreflect.Name{name}, nil))
 	return finding{
 		to: fmt.Sprint(number), what: fmt.Sprintf("is new under number %d, and takes a reserved %s", number, taken),
 		impact: Impact{Wire: levelIf(numberReused, Breaking), JSON: levelIf(nameReused, Breaking)},
 		probe:  probe{none: true}, keyOnly: true, inURL: new(Safe),
-		advice: fmt.Sprintf("Choose an unused %s, and keep `%s`.", taken, reservation(oldIn, name, number, numberReused, nameReused)),
+		advice: fmt.Sprintf("Choose an unused %s, and keep `%s`.", taken, statements),
 	}
 }
 

@@ -16,7 +16,7 @@ var oneofRules = table[oneofDesc, messageDesc]{
 			f, names := regroupAll(p)
 			if names != "" {
 				f.to, f.what = names, "is a new oneof around "+names
-				f.advice = "Keep " + names + " outside the oneof, and give it new fields instead."
+				f.advice = "Leave " + names + " in place, and give the oneof new fields instead."
 			}
 			if schema.OneofRequired(p.new) {
 				f.impact.Behavior = Breaking
@@ -29,7 +29,7 @@ var oneofRules = table[oneofDesc, messageDesc]{
 	},
 	{
 		id: "oneof-removed", on: removed,
-		summary: "A oneof is dissolved, and its fields stay.",
+		summary: "A oneof is dissolved or merged into another, and its fields stay.",
 		reason:  oneofReason,
 		check: func(_ *matching, p oneofPair) []finding {
 			f, names := regroupAll(p)
@@ -61,20 +61,28 @@ func oneofName(oneof oneofDesc) string {
 	return string(oneof.Name())
 }
 
-// regroupAll judges the members of a oneof that one revision has as plain fields, and names them.
+// regroupedBy returns the oneof whose coming, or else going, moved a field. The move is then that oneof's change.
+func regroupedBy(p fieldPair) oneofDesc {
+	if to := realOneof(p.new); to != nil && oneofIn(p.oldIn, to) == nil {
+		return to
+	}
+	if from := realOneof(p.old); from != nil && oneofIn(p.newIn, from) == nil {
+		return from
+	}
+	return nil
+}
+
+// regroupAll judges the lasting members of a oneof that only one revision has, and names them.
 func regroupAll(p oneofPair) (f finding, names string) {
 	var moved []string
-	for member := range each(p.subject().Fields()) {
-		field := fieldPair{member, nil, p.oldIn, p.newIn}
-		var plain fieldDesc
+	for member := range schema.Each(p.subject().Fields()) {
+		field := fieldPair{member, member, p.oldIn, p.newIn}
 		if p.fate() == added {
-			plain = fieldIn(p.oldIn, member)
-			field.old, field.new = plain, member
+			field.old = fieldIn(p.oldIn, member)
 		} else {
-			plain = fieldIn(p.newIn, member)
-			field.new = plain
+			field.new = fieldIn(p.newIn, member)
 		}
-		if plain == nil || realOneof(plain) != nil {
+		if field.old == nil || field.new == nil || regroupedBy(field) != p.subject() {
 			continue
 		}
 		moved = append(moved, string(field.old.Name()))
@@ -92,14 +100,14 @@ func regrouping(p fieldPair) finding {
 	f := finding{probe: probe{field: p}}
 	level := levelIf(p.old.HasPresence() != p.new.HasPresence(), Risky)
 	if to := realOneof(p.new); to != nil {
-		for rival := range each(to.Fields()) {
+		for rival := range schema.Each(to.Fields()) {
 			if old := fieldIn(p.oldIn, rival); old != nil && old != p.old && !excludes(old, p.old) && level < Breaking {
 				level, f.probe.rival = Breaking, fieldPair{old: old, new: rival}
 			}
 		}
 	}
 	if from := realOneof(p.old); from != nil && level < Breaking {
-		for old := range each(from.Fields()) {
+		for old := range schema.Each(from.Fields()) {
 			if rival := fieldIn(p.newIn, old); rival != nil && rival != p.new && !excludes(rival, p.new) && f.probe.rival.old == nil {
 				level, f.probe.rival = Risky, fieldPair{old: old, new: rival}
 			}

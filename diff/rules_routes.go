@@ -12,11 +12,12 @@ var routeRules = table[rpcDesc, serviceDesc]{
 	{
 		id: "http-route-added", kind: Added,
 		summary: "An rpc has a new route, or one that matches more.",
-		reason:  "Every request that worked still does.",
-		check: eachRoute(func(r routePair) (f finding) {
+		reason:  "Every request that worked still does. " + shadowReason,
+		check: eachRoute(func(m *matching, r routePair) (f finding) {
 			switch {
 			case r.old == nil:
 				f.to, f.what = r.new.String(), "gained the route "+r.new.String()
+				f = m.withShadow(f, r.rpc, *r.new)
 			case r.new != nil && serves(*r.new, *r.old) && r.new.Matches() != r.old.Matches():
 				f.from, f.to, f.what = r.old.String(), r.new.String(), "widened the route "+r.old.String()+" to "+r.new.String()
 			}
@@ -25,25 +26,39 @@ var routeRules = table[rpcDesc, serviceDesc]{
 	},
 	{
 		id: "http-route-removed", kind: Removed,
-		summary: "An rpc loses a route.",
+		summary: "An rpc loses one or more routes.",
 		reason:  "Requests to it fail, or reach another rpc.",
-		check: eachRoute(func(r routePair) finding {
-			if r.old == nil || r.new != nil {
-				return finding{}
+		check: func(m *matching, p rpcPair) []finding {
+			if m.sameOptions(p.old, p.new) {
+				return nil
 			}
-			return finding{from: r.old.String(), what: "lost the route " + r.old.String(), impact: Impact{HTTP: Breaking}, advice: keepRoute(*r.old)}
-		}),
+			var names, bindings []string
+			for _, r := range pairRoutes(schema.Routes(p.old), schema.Routes(p.new)) {
+				if r.new == nil {
+					names, bindings = append(names, r.old.String()), append(bindings, bindingText(*r.old))
+				}
+			}
+			if names == nil {
+				return nil
+			}
+			f := finding{from: joinTexts(names...), what: choose(len(names) > 1, "lost the routes ", "lost the route ") + inWords(names)}
+			f.impact.HTTP, f.advice = Breaking, keepRoutes(bindings...)
+			if len(schema.Routes(p.new)) == 0 {
+				f.advice = "Put the rpc's `option (google.api.http)` back."
+			}
+			return []finding{f}
+		},
 	},
 	{
 		id:      "http-route-changed",
 		summary: "A route has another method or path, or puts its path in other fields.",
 		reason:  "Routes are compared by the requests that they match and the values that they set, not by their spelling or their order.",
-		check: eachRoute(func(r routePair) finding {
+		check: eachRoute(func(_ *matching, r routePair) finding {
 			if r.old == nil || r.new == nil || serves(*r.new, *r.old) {
 				return finding{}
 			}
 			from, to := r.old.String(), r.new.String()
-			f := finding{from: from, to: to, what: changed("its route", from, to), impact: Impact{HTTP: Breaking}, advice: keepRoute(*r.old)}
+			f := finding{from: from, to: to, what: changed("its route", from, to), impact: Impact{HTTP: Breaking}, advice: keepRoutes(bindingText(*r.old))}
 			if matchesAll(*r.new, *r.old) {
 				f.what += ", so the same URL sets other values"
 				f.advice = "Keep the variables of " + from + "."
@@ -55,7 +70,7 @@ var routeRules = table[rpcDesc, serviceDesc]{
 		id:      "http-body-changed",
 		summary: "A route takes another part of the request from the body, or returns another part of the response.",
 		reason:  "Old clients put fields where the server no longer looks, or look where it no longer puts them.",
-		check: eachRoute(func(r routePair) finding {
+		check: eachRoute(func(_ *matching, r routePair) finding {
 			if r.old == nil || r.new == nil || !serves(*r.new, *r.old) {
 				return finding{}
 			}
@@ -72,15 +87,19 @@ var routeRules = table[rpcDesc, serviceDesc]{
 }
 
 // A routePair is a route in both revisions. Either may be nil.
-type routePair struct{ old, new *schema.Route }
+type routePair struct {
+	old, new *schema.Route
+	rpc      rpcPair
+}
 
-func eachRoute(judge func(routePair) finding) func(*matching, rpcPair) []finding {
+func eachRoute(judge func(*matching, routePair) finding) func(*matching, rpcPair) []finding {
 	return func(m *matching, p rpcPair) (findings []finding) {
 		if m.sameOptions(p.old, p.new) {
 			return nil
 		}
 		for _, r := range pairRoutes(schema.Routes(p.old), schema.Routes(p.new)) {
-			findings = append(findings, reported(judge(r))...)
+			r.rpc = p
+			findings = append(findings, reported(judge(m, r))...)
 		}
 		return findings
 	}
@@ -166,7 +185,7 @@ func bodyChange(old, route schema.Route) (from, to string, harmful bool) {
 	var olds, news []string
 	if !sameField(route.Body, route.RPC.Input(), old.Body, old.RPC.Input()) {
 		olds, news = append(olds, fmt.Sprintf("body: %q", old.Body)), append(news, fmt.Sprintf("body: %q", route.Body))
-		for field := range each(old.RPC.Input().Fields()) {
+		for field := range schema.Each(old.RPC.Input().Fields()) {
 			// Only a field that old clients could send, and that must now go elsewhere, does harm.
 			name := string(field.Name())
 			place := old.PlaceOf(name)
@@ -182,7 +201,11 @@ func bodyChange(old, route schema.Route) (from, to string, harmful bool) {
 	return strings.Join(olds, " "), strings.Join(news, " "), harmful
 }
 
-func keepRoute(old schema.Route) string {
+func keepRoutes(bindings ...string) string {
+	return choose(len(bindings) > 1, "Keep the old routes", "Keep the old route") + ", as `" + strings.Join(bindings, " ") + "`."
+}
+
+func bindingText(old schema.Route) string {
 	binding := fmt.Sprintf("custom { kind: %q path: %q }", old.Method, old.Path)
 	if slices.Contains([]string{"GET", "PUT", "POST", "DELETE", "PATCH"}, old.Method) {
 		binding = fmt.Sprintf("%s: %q", strings.ToLower(old.Method), old.Path)
@@ -193,5 +216,5 @@ func keepRoute(old schema.Route) string {
 	if old.ResponseBody != "" {
 		binding += fmt.Sprintf(" response_body: %q", old.ResponseBody)
 	}
-	return "Keep the old route, as `additional_bindings { " + binding + " }`."
+	return "additional_bindings { " + binding + " }"
 }

@@ -18,8 +18,10 @@ var rpcRules = table[rpcDesc, serviceDesc]{
 	{
 		id: "rpc-added", on: added,
 		summary: "An rpc is new.",
-		reason:  "Nobody calls it yet.",
-		check:   func(*matching, rpcPair) []finding { return []finding{{what: "is a new rpc"}} },
+		reason:  "Nobody calls it yet. " + shadowReason,
+		check: func(m *matching, p rpcPair) []finding {
+			return []finding{m.withShadow(finding{what: "is a new rpc"}, p, schema.Routes(p.new)...)}
+		},
 	},
 	{
 		id: "rpc-removed", on: removed,
@@ -77,7 +79,7 @@ var rpcRules = table[rpcDesc, serviceDesc]{
 			reframed := p.old.IsStreamingServer() != p.new.IsStreamingServer() || fails
 			return []finding{{
 				from: from, to: to, what: "changed from " + from + " to " + to,
-				impact: Impact{Wire: max(Risky, levelIf(fails, Breaking)), Source: Breaking, HTTP: levelIf(m.staysREST(p.old), max(Risky, levelIf(reframed, Breaking)))},
+				impact: Impact{Wire: choose(fails, Breaking, Risky), Source: Breaking, HTTP: levelIf(m.staysREST(p.old), choose(reframed, Breaking, Risky))},
 				advice: fmt.Sprintf("Keep %s %s, and add a %s rpc beside it.", p.old.Name(), from, to),
 			}}
 		},

@@ -83,7 +83,7 @@ func (m *matching) uses() *usage {
 		walk(file, func(d descriptor) {
 			switch d := d.(type) {
 			case messageDesc:
-				for field := range each(d.Fields()) {
+				for field := range schema.Each(d.Fields()) {
 					addField(field)
 				}
 			case fieldDesc:
@@ -100,7 +100,7 @@ func (m *matching) uses() *usage {
 }
 
 func (u *usage) addService(r *revision, service serviceDesc) {
-	for rpc := range each(service.Methods()) {
+	for rpc := range schema.Each(service.Methods()) {
 		for place, carried := range r.carriedBy(rpc) {
 			if carried.name != "" {
 				u.rpcs[carried.name] = append(u.rpcs[carried.name], use{rpc, place})
@@ -143,6 +143,8 @@ func compareReaches(a, b Reach) int {
 	return cmp.Or(cmp.Compare(a.RPC, b.RPC), cmp.Compare(a.In, b.In))
 }
 
+const anyName fullName = "google.protobuf.Any"
+
 // packedInAny says how sure it is that an old message travels in an Any, under its full name:
 // Breaking if an operation names it, and Risky if its package has an Any and no other use for it.
 func (m *matching) packedInAny(message messageDesc) Level {
@@ -155,7 +157,7 @@ func (m *matching) packedInAny(message messageDesc) Level {
 	if onlyAScope || len(uses) > 0 || len(u.fields[message.FullName()]) > 0 {
 		return Safe
 	}
-	return levelIf(slices.ContainsFunc(u.fields["google.protobuf.Any"], func(field fieldDesc) bool {
+	return levelIf(slices.ContainsFunc(u.fields[anyName], func(field fieldDesc) bool {
 		return packageOf(field) == packageOf(message) && field.ContainingMessage().FullName() != message.FullName() && m.old.owns(field)
 	}), Risky)
 }

@@ -3,6 +3,7 @@ package diff
 import (
 	"fmt"
 	"reflect"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -75,37 +76,49 @@ func oneofRulesText(rules []schema.OneofRule) string {
 
 // opaqueDifference judges rules that can only be compared as text.
 func opaqueDifference(from, to []string) difference {
-	spell := func(rules []string) (texts []string) {
-		for _, rule := range rules {
-			texts = append(texts, "`"+withoutLayout(rule)+"`")
+	lost, gained := expressionsBeyond(from, to), expressionsBeyond(to, from)
+	return difference{lost, gained, levelIf(gained != "", choose(lost != "", Risky, Breaking))}
+}
+
+// expressionsBeyond spells the expressions that others lacks, however they are laid out.
+func expressionsBeyond(expressions, others []string) string {
+	known := map[string]bool{}
+	for _, other := range others {
+		known[withoutLayout(other)] = true
+	}
+	var texts []string
+	for _, expression := range expressions {
+		if !known[withoutLayout(expression)] {
+			texts = append(texts, "`"+strings.TrimSpace(expression)+"`")
 		}
-		return texts
 	}
-	lost, gained := missingFrom(spell(to), spell(from)), missingFrom(spell(from), spell(to))
-	d := difference{from: joinTexts(lost...), to: joinTexts(gained...)}
-	var oldWindow, window float64
-	if scansWindow(d.from, &oldWindow) && scansWindow(d.to, &window) && len(lost)+len(gained) == 2 {
-		d.level = levelIf(window < oldWindow, Breaking)
-		return d
-	}
-	if len(gained) > 0 {
-		d.level = Breaking - levelIf(len(lost) > 0, Risky)
-	}
-	return d
+	return joinTexts(texts...)
 }
 
-// scansWindow reads the seconds of a timestamp's "within" rule.
-func scansWindow(rule string, seconds *float64) bool {
-	_, err := fmt.Sscanf(rule, "`|this - now| <= %fs`", seconds)
-	return err == nil
-}
+// celToken matches a string, a comment, a word or a mark.
+var celToken = regexp.MustCompile(`"[^"]*"|'[^']*'|//.*|\w+|\S`)
 
-// withoutLayout folds the white space of an expression, unless a string in it may be affected.
+// hidesQuotes matches what may keep a quote from ending its string.
+var hidesQuotes = regexp.MustCompile(`\\["']|"""|'''`)
+
+// withoutLayout drops the spacing and the comments of a CEL expression, if it is plain where its strings end.
 func withoutLayout(expression string) string {
-	if strings.ContainsAny(expression, `"'`) {
+	if hidesQuotes.MatchString(expression) {
 		return strings.TrimSpace(expression)
 	}
-	return strings.Join(strings.Fields(expression), " ")
+	tokens := celToken.FindAllString(expression, -1)
+	return strings.Join(slices.DeleteFunc(tokens, func(token string) bool { return strings.HasPrefix(token, "//") }), " ")
+}
+
+// windowDifference judges how far a timestamp may be from now.
+func windowDifference(from, to *schema.Value) (d difference) {
+	if from != nil {
+		d.from = "within " + from.Text
+	}
+	if to != nil {
+		d.to, d.level = "within "+to.Text, levelIf(from == nil || to.Number.Cmp(from.Number) < 0, Breaking)
+	}
+	return d
 }
 
 func ruleDifferences(from, to ruled) []difference {
@@ -124,7 +137,8 @@ func ruleDifferences(from, to ruled) []difference {
 		flagDifference("unique", from.Unique, to.Unique, levelIf(from.Count.Limit() > 1, Breaking)),
 		{quoted("pattern", from.Pattern), quoted("pattern", to.Pattern), patternLevel(from, to)},
 		{from.Format, to.Format, levelIf(to.Format != "" && !slices.Contains(widerFormats[from.Format], to.Format), Breaking)},
-		opaqueDifference(from.Opaque, to.Opaque),
+		windowDifference(from.Within, to.Within),
+		opaqueDifference(from.OpaqueBesideWithin(), to.OpaqueBesideWithin()),
 	}
 	for _, part := range []part{eachKey, eachElement} {
 		if oldPart, newPart := from.at(part), to.at(part); from.declares(part) || to.declares(part) {

@@ -176,7 +176,7 @@ func (r ruled) edges(other ruled) (edges []schema.Value) {
 	limits := integerOf(r.kind())
 	if enum := r.value().Enum(); enum != nil {
 		limits = integer{32, true}
-		for value := range each(enum.Values()) {
+		for value := range schema.Each(enum.Values()) {
 			constants = append(constants, schema.IntValue(big.NewInt(int64(value.Number()))))
 		}
 	}

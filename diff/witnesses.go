@@ -18,6 +18,8 @@ type probe struct {
 	omit bool
 	// field replaces the finding's own pair, and rival is set beside it.
 	field, rival fieldPair
+	// packed is an old message to send in an Any.
+	packed messageDesc
 }
 
 // maxSearches bounds the work for one change on one surface.
@@ -63,13 +65,23 @@ func (c *comparison) searches(f *finding, surface Surface) (searches []witness.S
 		}
 	}
 	if enum, ok := carrierOf(f.at).(enumDesc); ok {
-		for _, host := range c.hosts(enum) {
+		value, _ := f.at.old.(valueDesc)
+		for _, host := range c.hosts(enum, value != nil && isImplicitZero(value)) {
 			searches = appendSearch(searches, f, []fieldPair{host})
 		}
 	}
 	if _, ok := f.at.old.(rpcDesc); ok {
 		for _, r := range f.replaced {
 			searches = append(searches, witness.Search{Old: witness.Side{Message: r.old.(messageDesc)}, New: witness.Side{Message: r.new.(messageDesc)}})
+		}
+	}
+	if old := f.probe.packed; old != nil {
+		from, _ := c.old.find(anyName).(messageDesc)
+		to, _ := c.new.find(anyName).(messageDesc)
+		if from != nil && to != nil {
+			searches = append(searches, witness.Search{
+				Old: witness.Side{Message: from, Packed: old}, New: witness.Side{Message: to, Packed: c.successor(old).(messageDesc)},
+			})
 		}
 	}
 	return appendSearch(searches, f, nil)
@@ -107,19 +119,26 @@ func appendSearch(searches []witness.Search, f *finding, trail []fieldPair) []wi
 }
 
 // hosts returns fields that carry an enum unchanged in both revisions, those of its own package first.
-func (c *comparison) hosts(enum enumDesc) (hosts []fieldPair) {
+// For the zero value, the fields that really send it come before those that leave it out.
+func (c *comparison) hosts(enum enumDesc, forZero bool) (hosts []fieldPair) {
 	fields := slices.Clone(c.uses().fields[enum.FullName()])
-	isForeign := func(field fieldDesc) int { return int(levelIf(packageOf(field) != packageOf(enum), Risky)) }
+	isForeign := func(field fieldDesc) int { return choose(packageOf(field) != packageOf(enum), 1, 0) }
+	isSilent := func(field fieldDesc) int { return choose(forZero && !field.HasPresence() && !isRepeated(field), 1, 0) }
 	slices.SortFunc(fields, func(a, b fieldDesc) int {
-		return cmp.Or(cmp.Compare(isForeign(a), isForeign(b)), cmp.Compare(a.FullName(), b.FullName()))
+		return cmp.Or(cmp.Compare(isSilent(a), isSilent(b)), cmp.Compare(isForeign(a), isForeign(b)), cmp.Compare(a.FullName(), b.FullName()))
 	})
 	for _, old := range fields {
-		message, _ := c.successor(old.ContainingMessage()).(messageDesc)
-		if old.IsExtension() || len(hosts) == maxSearches {
-			continue
+		if len(hosts) == maxSearches {
+			break
 		}
-		field := fieldIn(message, old)
-		if field != nil && field.Number() == old.Number() && field.JSONName() == old.JSONName() &&
+		message, _ := c.successor(old.ContainingMessage()).(messageDesc)
+		var field fieldDesc
+		if old.IsExtension() {
+			field, _ = c.successor(old).(fieldDesc)
+		} else {
+			field = fieldIn(message, old)
+		}
+		if field != nil && field.ContainingMessage() == message && field.Number() == old.Number() && field.JSONName() == old.JSONName() &&
 			field.Cardinality() == old.Cardinality() && c.sameElement(old, field) {
 			hosts = append(hosts, fieldPair{old, field, old.ContainingMessage(), message})
 		}

@@ -49,9 +49,18 @@ type Rules struct {
 	// Opaque lists, sorted, the rules that can only be compared as text: CEL expressions, rules
 	// about the current time, and predefined rules.
 	Opaque []string
+	// Within, unless it is nil, is how far a timestamp may be from now. Opaque spells it too.
+	Within *Value
 	// Examples constrain nothing.
 	Examples []Value
 }
+
+// OpaqueBesideWithin returns Opaque for a caller that reads Within itself.
+func (r Rules) OpaqueBesideWithin() []string {
+	return slices.DeleteFunc(slices.Clone(r.Opaque), func(rule string) bool { return r.Within != nil && rule == withinText(*r.Within) })
+}
+
+func withinText(window Value) string { return "|this - now| <= " + window.Text }
 
 // A Value is a constant in a rule.
 type Value struct {

@@ -153,7 +153,8 @@ func (r *rulesReader) read(rule protoreflect.FieldDescriptor, value protoreflect
 			r.Format += "_loose"
 		}
 	case "within":
-		r.Opaque = append(r.Opaque, "|this - now| <= "+valueOf(value).Text)
+		r.Within = new(valueOf(value))
+		r.Opaque = append(r.Opaque, withinText(*r.Within))
 	case "cel", "cel_expression":
 		for _, expression := range valuesOf(value.List()) {
 			r.Opaque = append(r.Opaque, expression.Text)

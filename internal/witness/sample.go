@@ -79,7 +79,7 @@ func settingOf(message protoreflect.Message, field protoreflect.FieldDescriptor)
 
 // A sampler makes the values that a search tries, plainest first.
 type sampler struct {
-	// root is what an Any is filled with: the one type that the writer is sure to know.
+	// root is what an Any is filled with: a type that the writer is sure to know.
 	root   protoreflect.MessageDescriptor
 	rarity rarity
 	only   protoreflect.EnumValueDescriptor

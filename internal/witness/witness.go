@@ -3,6 +3,7 @@
 package witness
 
 import (
+	"cmp"
 	"encoding/json"
 	"slices"
 
@@ -29,6 +30,8 @@ type Side struct {
 	Rival protoreflect.FieldDescriptor
 	// Value, if not nil, is the only enum value worth sending.
 	Value protoreflect.EnumValueDescriptor
+	// Packed, if not nil, is what an Any holds.
+	Packed protoreflect.MessageDescriptor
 }
 
 // A Search says where two revisions differ. Both paths have the same length.
@@ -75,7 +78,7 @@ func (t trial) search(rarity rarity) (Witness, bool) {
 	if !t.writer.loaded() || !t.reader.loaded() {
 		return Witness{}, false
 	}
-	samples := sampler{root: t.writer.Message, rarity: rarity, only: t.writer.Value}
+	samples := sampler{root: cmp.Or(t.writer.Packed, t.writer.Message), rarity: rarity, only: t.writer.Value}
 	if len(t.writer.Path) == 0 {
 		for _, message := range samples.messages(t.writer.Message, 0) {
 			if witness, ok := t.run(message); ok {
