@@ -30,7 +30,19 @@ func (e Encoding) write(message protoreflect.Message, types Types) ([]byte, erro
 	if e == Binary {
 		return proto.MarshalOptions{Deterministic: true}.Marshal(message.Interface())
 	}
-	text, err := protojson.MarshalOptions{Resolver: types}.Marshal(message.Interface())
+	return writeJSON(byJSONNames, message, types)
+}
+
+// A naming is one of ProtoJSON's two spellings of keys.
+type naming int
+
+const (
+	byJSONNames naming = iota
+	byProtoNames
+)
+
+func writeJSON(keys naming, message protoreflect.Message, types Types) ([]byte, error) {
+	text, err := protojson.MarshalOptions{Resolver: types, UseProtoNames: keys == byProtoNames}.Marshal(message.Interface())
 	if err != nil {
 		return nil, err
 	}
@@ -81,8 +93,8 @@ func firstMissing(message protoreflect.Message) protoreflect.FullName {
 }
 
 // show returns a message as ProtoJSON, unless that text would not tell exactly what it holds.
-func show(message protoreflect.Message, side Side) (json.RawMessage, error) {
-	text, err := JSON.write(message, side.Types)
+func show(keys naming, message protoreflect.Message, side Side) (json.RawMessage, error) {
+	text, err := writeJSON(keys, message, side.Types)
 	if err != nil {
 		return nil, err
 	}

@@ -23,6 +23,15 @@ func (t trial) intact(sent, received protoreflect.Message) bool {
 		t.sameField(sent, received, t.writer.Rival, t.reader.Rival)
 }
 
+// strayed reports whether nothing arrived in the field under test.
+func (t trial) strayed(received protoreflect.Message) bool {
+	if len(t.reader.Path) == 0 {
+		return false
+	}
+	holder := t.reader.holderIn(received)
+	return holder != nil && len(settingOf(holder, t.reader.field()).elements) == 0
+}
+
 // holderIn follows the path to the message that holds the field under test, or returns nil.
 func (s Side) holderIn(message protoreflect.Message) protoreflect.Message {
 	for _, field := range s.Path[:len(s.Path)-1] {

@@ -132,7 +132,7 @@ func (t trial) refuses(message protoreflect.Message) bool {
 func (t trial) run(message protoreflect.Message) (Witness, bool) {
 	witness := Witness{OldWrites: t.oldWrites, Writer: t.writer.Message.FullName(), Reader: t.reader.Message.FullName()}
 	var err error
-	if witness.Sent, err = show(message, t.writer); err != nil {
+	if witness.Sent, err = show(byJSONNames, message, t.writer); err != nil {
 		return Witness{}, false
 	}
 	if witness.Payload, err = t.encoding.write(message, t.writer.Types); err != nil {
@@ -146,7 +146,13 @@ func (t trial) run(message protoreflect.Message) (Witness, bool) {
 	if t.omit || t.intact(message, received) {
 		return Witness{}, false
 	}
-	witness.Received, err = show(received, t.reader)
+	witness.Received, err = show(byJSONNames, received, t.reader)
+	if err == nil && sameJSON(witness.Sent, witness.Received) && t.strayed(received) {
+		// Another field has the JSON key, which only proto names can show.
+		if witness.Sent, err = show(byProtoNames, message, t.writer); err == nil {
+			witness.Received, err = show(byProtoNames, received, t.reader)
+		}
+	}
 	return witness, err == nil && !sameJSON(witness.Sent, witness.Received)
 }
 
