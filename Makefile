@@ -5,6 +5,7 @@ LDFLAGS := -X main.version=$(VERSION)
 PLATFORMS := linux/amd64 linux/arm64 darwin/amd64 darwin/arm64 windows/amd64 windows/arm64
 BUF ?= buf
 RUNS ?= 5
+PEER_RUNS ?= $(RUNS)
 
 .PHONY: build install demo test test-race test-browser lint bench dist
 
@@ -43,9 +44,9 @@ lint:
 OURS ?= bin/protodiff diff '$(OLD)' '$(NEW)'
 PEER ?= $(BUF) breaking '$(NEW)' --against '$(OLD)' --timeout 0
 bench: build
-	@test -n "$(OLD)" -a -n "$(NEW)" -o "$(origin OURS)" != file || { echo "usage: make bench OLD=DIR NEW=DIR [RUNS=5] [BUF=buf]"; exit 2; }
+	@test -n "$(OLD)" -a -n "$(NEW)" -o "$(origin OURS)" != file || { echo "usage: make bench OLD=DIR NEW=DIR [RUNS=5] [PEER_RUNS=5] [BUF=buf]"; exit 2; }
 	$(GO) build -o bin/bench ./internal/bench
-	bin/bench -runs $(RUNS) $(OURS) -- $(PEER)
+	bin/bench -runs $(RUNS) -peer-runs $(PEER_RUNS) $(OURS) -- $(PEER)
 
 dist:
 	$(GO) run ./internal/dist -version '$(VERSION)' -o dist $(PLATFORMS)

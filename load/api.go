@@ -31,7 +31,11 @@ func (l *loader) chooseAPI(revisions []*revision) error {
 		}
 	}
 	// The disk goes first, so that git is only asked for the files that differ from it.
-	if err := l.contents.scanAll(l.ctx, slices.Concat(onDisk, inCommits)); err != nil {
+	if err := l.contents.scanAll(l.ctx, onDisk); err != nil {
+		return err
+	}
+	l.prefetch(inCommits)
+	if err := l.contents.scanAll(l.ctx, inCommits); err != nil {
 		return err
 	}
 	for i, r := range revisions {

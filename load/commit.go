@@ -26,6 +26,7 @@ type commitTree struct {
 
 type blob struct {
 	id     string
+	repo   *git.Repository
 	isLink bool
 	store  func() (*git.Blobs, error)
 }
@@ -119,10 +120,10 @@ func (t *commitTree) add(l *loader, repo *git.Repository, entries []git.Entry, i
 		path := filepath.Join(repo.Root, entry.Path)
 		switch entry.Kind {
 		case git.File:
-			t.blobs[path] = blob{id: entry.ID, store: store}
+			t.blobs[path] = blob{id: entry.ID, repo: repo, store: store}
 			t.link(path, 0)
 		case git.Symlink:
-			t.blobs[path] = blob{id: entry.ID, store: store, isLink: true}
+			t.blobs[path] = blob{id: entry.ID, repo: repo, store: store, isLink: true}
 			t.link(path, fs.ModeSymlink)
 		case git.Submodule:
 			t.dirs[path] = nil
@@ -151,6 +152,24 @@ func (t *commitTree) has(path string) bool {
 }
 
 var errNotCheckedOut = errors.New("this submodule is not checked out; git submodule update --init would do that")
+
+// prefetch spares a partial clone a round trip for each file that is about to be read.
+func (l *loader) prefetch(sources []*source) {
+	const worthAsking = 4
+	wanted := map[*git.Repository][]string{}
+	for _, s := range sources {
+		if commit, ok := s.tree.(*commitTree); ok {
+			if b := commit.blobs[s.target]; !l.contents.has(b.id) {
+				wanted[b.repo] = append(wanted[b.repo], b.id)
+			}
+		}
+	}
+	for repo, ids := range wanted {
+		if len(ids) >= worthAsking {
+			repo.Prefetch(l.ctx, ids)
+		}
+	}
+}
 
 // link enters path in its folder, and that folder in its own.
 func (t *commitTree) link(path string, kind fs.FileMode) {

@@ -1,7 +1,9 @@
 package load_test
 
 import (
+	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -74,6 +76,31 @@ func TestSubmodulesAreReadAtTheirRecordedCommit(t *testing.T) {
 	wantCentsAt(t, after, 2)
 }
 
+func TestAPartialCloneFetchesOnce(t *testing.T) {
+	t.Chdir(t.TempDir())
+	for _, state := range []string{"first", "second"} {
+		for i := range 10 {
+			prototest.Write(t, fmt.Sprintf("origin/f%d.proto", i), fmt.Sprintf("package %s%d;", state, i))
+		}
+		commitAll(t, "origin")
+	}
+	origin, err := filepath.Abs("origin")
+	must(t, err)
+	runGit(t, "-C", "origin", "config", "uploadpack.allowFilter", "true")
+	runGit(t, "clone", "-q", "--filter=blob:none", "file://"+filepath.ToSlash(origin), "clone")
+	t.Chdir("clone")
+	packs := func() int {
+		found, err := filepath.Glob(".git/objects/pack/*.pack")
+		must(t, err)
+		return len(found)
+	}
+	cloned := packs()
+	before, _ := mustPair(t, "git:HEAD~1", ".", load.Options{})
+	if fetches := packs() - cloned; fetches != 1 || before.Files[9].Package() != "first9" {
+		t.Errorf("%d fetches brought %s", fetches, before.Files[9].Package())
+	}
+}
+
 func TestGitInputsThatFail(t *testing.T) {
 	enter(t, archiveOf("a.proto", "message A {"))
 	wantFailure(t, "git:HEAD", load.Options{}, "not in a git repository")
@@ -89,12 +116,12 @@ func TestABaseMayLackTheInput(t *testing.T) {
 	commitAll(t, ".")
 	prototest.Write(t, "api/money.proto", money)
 	for _, base := range []string{"git:HEAD", "git:HEAD:api"} {
-		before, after := mustPair(t, base, "api", load.Options{AllowEmptyOld: true})
+		before, after := mustPair(t, base, "api", load.Options{AllowEmpty: true})
 		wantNames(t, before, "")
 		wantNames(t, after, "money.proto")
 	}
 	must(t, os.Remove("api/money.proto"))
-	if _, _, err := load.Pair(t.Context(), "git:HEAD", ".", load.Options{AllowEmptyOld: true}); err == nil {
+	if _, _, err := load.Pair(t.Context(), "git:HEAD", ".", load.Options{AllowEmpty: true}); err == nil {
 		t.Error("two empty revisions load")
 	}
 }
@@ -104,7 +131,7 @@ func TestAMovedInputTakesItsImportFoldersAlong(t *testing.T) {
 	commitAll(t, ".")
 	must(t, os.Rename("proto", "api"))
 	prototest.Write(t, "api/lib/base/money.proto", renumberedMoney)
-	before, after := mustPair(t, "git:HEAD:api", "api", load.Options{AllowEmptyOld: true, ImportPaths: []string{"api/lib"}})
+	before, after := mustPair(t, "git:HEAD:api", "api", load.Options{AllowEmpty: true, ImportPaths: []string{"api/lib"}})
 	wantCentsAt(t, before, 1)
 	wantCentsAt(t, after, 2)
 }

@@ -115,7 +115,7 @@ func TestDamagedSets(t *testing.T) {
 	megabyte := zipped(t, strings.NewReader(strings.Repeat("x", 1<<20)))
 	for want, data := range map[string][]byte{
 		"it is empty":                  nil,
-		"or a damaged one":      binary[:len(binary)/2],
+		"or a damaged one":             binary[:len(binary)/2],
 		"unpacking it: unexpected EOF": megabyte[:100],
 		"larger than 256 MiB":          bytes.Repeat(megabyte, 257),
 		"JSON, but no descriptor set":  []byte(`{"openapi": "3.1.0"}`),

@@ -60,7 +60,7 @@ func (l *loader) absolute(path string) string {
 func (l *loader) read(inputs ...string) ([]*revision, error) {
 	revisions := make([]*revision, len(inputs))
 	err := eachAtOnce(len(inputs), func(i int) (err error) {
-		revisions[i], err = l.open(inputs[i], l.opts.AllowEmptyOld && i < len(inputs)-1)
+		revisions[i], err = l.open(inputs[i], l.opts.AllowEmpty && i < len(inputs)-1)
 		return err
 	})
 	if err != nil {

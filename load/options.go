@@ -24,9 +24,9 @@ type Options struct {
 	Full bool
 	// Comments makes Pair take an edited comment for a change.
 	Comments bool
-	// AllowEmptyOld makes Pair accept an old revision that lacks the input or has no .proto file,
+	// AllowEmpty makes Pair accept an old revision that lacks the input or has no .proto file,
 	// or else a new one that has none. In a commit, it looks for where a moved input came from.
-	AllowEmptyOld bool
+	AllowEmpty bool
 
 	// Stdin is read for the input "-". Nil means os.Stdin.
 	Stdin io.Reader

@@ -83,6 +83,12 @@ func (c *contentCache) get(id string) *content {
 	return c.byID[id]
 }
 
+func (c *contentCache) has(id string) bool {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.byID[id] != nil
+}
+
 var readBuffers = sync.Pool{New: func() any { return new([]byte) }}
 
 // scan sets a source's content.

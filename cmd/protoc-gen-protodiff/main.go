@@ -15,7 +15,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 	"google.golang.org/protobuf/types/pluginpb"
 
-	"github.com/protodiff/protodiff/internal/report"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 func main() {
@@ -86,7 +86,7 @@ func generate(request *pluginpb.CodeGeneratorRequest, stderr io.Writer) (*plugin
 		return nil, err
 	}
 	for _, warning := range warnings {
-		fmt.Fprintln(stderr, "protoc-gen-protodiff: warning:", report.Plain(warning))
+		fmt.Fprintln(stderr, "protoc-gen-protodiff: warning:", safetext.Line(warning))
 	}
 	return &pluginpb.CodeGeneratorResponse_File{Name: &job.output, Content: new(string(document))}, nil
 }

@@ -14,7 +14,7 @@ import (
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/history"
 	"github.com/protodiff/protodiff/internal/policy"
-	"github.com/protodiff/protodiff/internal/report"
+	"github.com/protodiff/protodiff/internal/safetext"
 	"github.com/protodiff/protodiff/internal/suggest"
 )
 
@@ -173,12 +173,12 @@ func record(ctx context.Context, src *source, add, drop []policy.Acceptance) err
 	}
 	var b strings.Builder
 	for _, entry := range add {
-		fmt.Fprintf(&b, "Accepted  %s  %s\n", entry.Rule, report.Plain(entry.Subject))
+		fmt.Fprintf(&b, "Accepted  %s  %s\n", entry.Rule, safetext.Line(entry.Subject))
 	}
 	for _, entry := range drop {
-		fmt.Fprintf(&b, "Dropped   %s  %s\n", entry.Rule, report.Plain(entry.Subject))
+		fmt.Fprintf(&b, "Dropped   %s  %s\n", entry.Rule, safetext.Line(entry.Subject))
 	}
-	fmt.Fprintf(&b, "Wrote %s. Commit it with the change.\n", report.Plain(filepath.ToSlash(path)))
+	fmt.Fprintf(&b, "Wrote %s. Commit it with the change.\n", safetext.Line(filepath.ToSlash(path)))
 	return src.console.print([]byte(b.String()))
 }
 

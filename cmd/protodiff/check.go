@@ -79,7 +79,7 @@ func (f *checkFlags) run(ctx context.Context, src *source) (*report.Result, erro
 		}
 		defer os.Remove(from.input)
 	}
-	src.options.AllowEmptyOld = from.mayLackProtos
+	src.options.AllowEmpty = from.mayLackProtos
 	adjusted := src
 	if ref, _, inGit := splitGitInput(from.input); inGit && from.mayLackProtos {
 		if adjusted, err = src.between(ctx, ref, ""); err != nil {

@@ -3,7 +3,6 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 
 	"github.com/spf13/pflag"
 
@@ -47,8 +46,8 @@ func docsCommand() command {
 				if err != nil {
 					return err
 				}
-				if sameFile(d.api.Base, doc.path) {
-					return fmt.Errorf("the output %s is the base document", doc.path)
+				if err := checkOutput(doc.path, append(args, d.since, d.api.Base)...); err != nil {
+					return err
 				}
 				page, err := api.Page()
 				if err != nil {

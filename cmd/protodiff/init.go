@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/protodiff/protodiff/internal/policy"
-	"github.com/protodiff/protodiff/internal/report"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 func initCommand() command {
@@ -58,7 +58,7 @@ func writeFirstSettings(c *console) error {
 	if err := c.write(policy.FileName, text); err != nil {
 		return err
 	}
-	return c.print([]byte(report.Plain(done) + ". Next, run: protodiff check\n"))
+	return c.print([]byte(safetext.Line(done) + ". Next, run: protodiff check\n"))
 }
 
 func refuseExisting(path string) error {

@@ -39,7 +39,7 @@ func jsonSchemaCommand() command {
 				orConfigured(flags, "mode", &mode, configured.Mode)
 				orConfigured(flags, "allow-unknown", &opts.AllowUnknown, configured.AllowUnknown)
 				orConfigured(flags, "proto-names", &opts.ProtoNames, configured.ProtoNames)
-				if err := checkOutput(doc.path, src.input, ""); err != nil {
+				if err := checkOutput(doc.path, src.input); err != nil {
 					return err
 				}
 				opts.Mode, opts.Dialect = convert.Mode(mode), convert.Dialect(src.dialect)

@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/protodiff/protodiff/internal/report"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // The exit codes. The last two are what a shell reports for SIGINT and SIGPIPE.
@@ -78,7 +78,7 @@ func run(ctx context.Context, c *console, args []string) (code int) {
 
 // notef tells the user something on standard error. What it quotes cannot control a terminal or a CI runner.
 func (c *console) notef(format string, args ...any) {
-	fmt.Fprintln(c.stderr, "protodiff: "+report.PlainLines(fmt.Sprintf(format, args...)))
+	fmt.Fprintln(c.stderr, "protodiff: "+safetext.Lines(fmt.Sprintf(format, args...)))
 }
 
 // warn prints each warning on standard error.

@@ -80,25 +80,6 @@ func formatOf(path string) convert.Format {
 	return ""
 }
 
-// checkOutput refuses an output that would replace what the document is made from.
-func checkOutput(output, input, base string) error {
-	switch {
-	case sameFile(base, output):
-		return fmt.Errorf("%s is both the base and the output, which would overwrite it", base)
-	case sameFile(input, output):
-		return fmt.Errorf("%s is both the input and the output, which would overwrite it", input)
-	case strings.EqualFold(filepath.Ext(output), ".proto"):
-		return fmt.Errorf("the output %s is named like a source file; -o takes the document's name, such as api.json", output)
-	}
-	return nil
-}
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}
-
 // apiFlags say what an OpenAPI document holds, whatever becomes of it.
 type apiFlags struct {
 	policy.OpenAPI

@@ -9,6 +9,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"syscall"
 
 	"github.com/spf13/pflag"
@@ -54,6 +56,23 @@ func (d *documentFlags) deliver(c *console, document []byte) error {
 		return errFailed
 	}
 	return nil
+}
+
+// checkOutput refuses an output that would replace what it is made from.
+func checkOutput(output string, inputs ...string) error {
+	switch {
+	case slices.ContainsFunc(inputs, func(input string) bool { return sameFile(input, output) }):
+		return fmt.Errorf("%s is both an input and the output, which would overwrite it", output)
+	case strings.EqualFold(filepath.Ext(output), ".proto"):
+		return fmt.Errorf("the output %s is named like a source file; give it another ending", output)
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
 }
 
 func withLF(text []byte) []byte { return bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n")) }

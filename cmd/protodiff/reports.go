@@ -83,6 +83,11 @@ func (r *reportFlags) deliver(ctx context.Context, c *console, result *report.Re
 	if err != nil {
 		return err
 	}
+	for _, d := range destinations {
+		if err := checkOutput(d.path, result.Old, result.New); err != nil {
+			return err
+		}
+	}
 	result.ToolVersion = buildVersion()
 	if slices.ContainsFunc(destinations, func(d destination) bool { return d.format.FromRoot }) {
 		if result.Root, result.WorkDir, err = repositoryRoot(ctx); err != nil {

@@ -2,7 +2,7 @@
 
 // Command bench runs protodiff and a peer in turns, and prints their median wall time and peak memory.
 //
-//	bench [-runs N] OUR COMMAND... -- PEER COMMAND...
+//	bench [-runs N] [-peer-runs N] OUR COMMAND... -- PEER COMMAND...
 package main
 
 import (
@@ -32,29 +32,36 @@ type contender struct {
 
 func main() {
 	runs := flag.Int("runs", 5, "how often to run each command")
+	peerRuns := flag.Int("peer-runs", 0, "how often to run the peer, if it is too slow for that")
 	flag.Parse()
-	if err := bench(*runs, flag.Args()); err != nil {
+	if err := bench(*runs, cmp.Or(*peerRuns, *runs), flag.Args()); err != nil {
 		fmt.Fprintln(os.Stderr, "bench:", err)
 		os.Exit(2)
 	}
 }
 
-func bench(runs int, args []string) error {
+func bench(runs, peerRuns int, args []string) error {
 	split := slices.Index(args, "--")
-	if runs < 1 || split < 1 || split == len(args)-1 {
-		return errors.New("usage: bench [-runs N] OUR COMMAND... -- PEER COMMAND")
+	if peerRuns < 1 || runs < peerRuns || split < 1 || split == len(args)-1 {
+		return errors.New("usage: bench [-runs N] [-peer-runs N] OUR COMMAND... -- PEER COMMAND")
 	}
 	ours, peer := &contender{args: args[:split], foundBreaks: 1}, &contender{args: args[split+1:], foundBreaks: 100}
-	for range runs {
-		if err := cmp.Or(ours.run(), peer.run()); err != nil {
+	for turn := range runs {
+		if err := ours.run(); err != nil {
 			return err
+		}
+		// The peer's runs are spread among ours, so that both meet the same load.
+		if 2*(turn+1)*peerRuns >= (2*len(peer.seconds)+1)*runs && len(peer.seconds) < peerRuns {
+			if err := peer.run(); err != nil {
+				return err
+			}
 		}
 	}
 	for _, c := range []*contender{ours, peer} {
-		fmt.Printf("%-10s %8.3f s %7.0f MB   exit %d\n", filepath.Base(c.args[0]), median(c.seconds), median(c.megabytes), c.exitCode)
+		fmt.Printf("%-10s %8.3f s %7.0f MB   median of %d, exit %d\n", filepath.Base(c.args[0]), median(c.seconds), median(c.megabytes), len(c.seconds), c.exitCode)
 	}
-	fmt.Printf("%-10s %8.1f x %7.1f x    median of %d, on %d cores\n", "ratio",
-		median(peer.seconds)/median(ours.seconds), median(peer.megabytes)/median(ours.megabytes), runs, runtime.NumCPU())
+	fmt.Printf("%-10s %8.1f x %7.1f x    on %d cores\n", "ratio",
+		median(peer.seconds)/median(ours.seconds), median(peer.megabytes)/median(ours.megabytes), runtime.NumCPU())
 	return nil
 }
 

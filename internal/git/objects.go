@@ -94,6 +94,20 @@ func splitRecords(out []byte) []string {
 	return strings.Split(strings.TrimSuffix(string(out), "\x00"), "\x00")
 }
 
+// Prefetch asks a partial clone's remote for many blobs at once, where reading would ask for each alone.
+// It reports no error, since reading then fetches or fails for itself.
+func (r *Repository) Prefetch(ctx context.Context, ids []string) {
+	out, err := r.run(ctx, "config", "--get-regexp", `^remote\..*\.promisor$`, "true")
+	if err != nil {
+		return
+	}
+	remote, _, _ := strings.Cut(strings.TrimPrefix(string(out), "remote."), ".promisor ")
+	cmd := r.command(ctx, "-c", "fetch.negotiationAlgorithm=noop", "fetch", "--quiet", "--no-tags", "--no-write-fetch-head",
+		"--no-auto-gc", "--recurse-submodules=no", "--filter=blob:none", "--stdin", "--end-of-options", remote)
+	cmd.Stdin = strings.NewReader(strings.Join(ids, "\n") + "\n")
+	_ = cmd.Run()
+}
+
 // Blobs reads file contents from the object store through one git process. It is safe for concurrent use.
 type Blobs struct {
 	mu       sync.Mutex

@@ -8,6 +8,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // A Changelog is the changes from release to release, newest first.
@@ -113,11 +114,11 @@ func entryText(f *policy.Finding) string {
 func (c *Changelog) text() string {
 	t := &terminal{color: c.Color}
 	for _, r := range c.Releases {
-		t.linef("%s\n  %s", t.paint(bold, r.title()), Plain(r.verdict()))
+		t.linef("%s\n  %s", t.paint(bold, r.title()), safetext.Line(r.verdict()))
 		for _, s := range r.sections() {
 			t.linef("  %s", t.paint(s.style, s.heading))
 			for _, f := range s.findings {
-				t.linef("    %s", Plain(entryText(f)))
+				t.linef("    %s", safetext.Line(entryText(f)))
 			}
 		}
 		t.linef("")

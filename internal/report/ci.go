@@ -10,6 +10,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // placeFromRoot is place with a path from the top of the repository, which is how CI services know files.
@@ -62,7 +63,7 @@ func writeGitHub(w io.Writer, r *Result) error {
 		var properties []string
 		p := r.placeFromRoot(f)
 		if p.File != "" {
-			properties = append(properties, "file="+githubProperty.Replace(Plain(p.File)))
+			properties = append(properties, "file="+githubProperty.Replace(safetext.Line(p.File)))
 		}
 		if p.Line > 0 {
 			properties = append(properties, fmt.Sprintf("line=%d,endLine=%d", p.Line, max(p.Line, p.EndLine)))
@@ -74,14 +75,14 @@ func writeGitHub(w io.Writer, r *Result) error {
 		fmt.Fprintf(&b, "::%s %s::%s\n", severity(f, "error", "warning", "notice"), strings.Join(properties, ","), githubData.Replace(explanation(f)))
 	}
 	for _, warning := range r.Warnings {
-		fmt.Fprintf(&b, "::warning title=Not checked::%s\n", githubData.Replace(PlainLines(warning)))
+		fmt.Fprintf(&b, "::warning title=Not checked::%s\n", githubData.Replace(safetext.Lines(warning)))
 	}
 	for i := range r.Unused {
-		fmt.Fprintf(&b, "::notice title=Unused in protodiff.yaml::%s\n", githubData.Replace(Plain(unusedText(&r.Unused[i]))))
+		fmt.Fprintf(&b, "::notice title=Unused in protodiff.yaml::%s\n", githubData.Replace(safetext.Line(unusedText(&r.Unused[i]))))
 	}
 	fmt.Fprintln(&b, r.Summary())
 	if !r.Passed && r.Hint != "" {
-		fmt.Fprintln(&b, Plain(r.Hint))
+		fmt.Fprintln(&b, safetext.Line(r.Hint))
 	}
 	_, err := io.WriteString(w, b.String())
 	return err
@@ -111,12 +112,12 @@ func writeGitLab(w io.Writer, r *Result) error {
 	notable, _ := split(r.Findings)
 	for _, f := range notable {
 		add(gitlabIssue{
-			Description: Plain(entryText(f)), CheckName: f.Rule,
+			Description: safetext.Line(entryText(f)), CheckName: f.Rule,
 			Fingerprint: fingerprintOf(f), Severity: severity(f, "critical", "minor", "info"),
 		}, r.placeFromRoot(f))
 	}
 	for _, warning := range r.Warnings {
-		add(gitlabIssue{Description: Plain(warning), CheckName: "not-checked", Fingerprint: fingerprint(warning), Severity: "info"}, diff.Position{})
+		add(gitlabIssue{Description: safetext.Line(warning), CheckName: "not-checked", Fingerprint: fingerprint(warning), Severity: "info"}, diff.Position{})
 	}
 	return encodeJSON(w, issues)
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // A detail is one labelled line about a finding. Every format for people words them alike.
@@ -42,9 +43,9 @@ func details(f *policy.Finding) []detail {
 
 // explanation is a finding's message and details as plain lines.
 func explanation(f *policy.Finding) string {
-	lines := []string{Plain(f.Message)}
+	lines := []string{safetext.Line(f.Message)}
 	for _, d := range details(f) {
-		lines = append(lines, d.label+": "+Plain(d.text))
+		lines = append(lines, d.label+": "+safetext.Line(d.text))
 	}
 	return strings.Join(lines, "\n")
 }

@@ -15,6 +15,7 @@ import (
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/page"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 var (
@@ -89,7 +90,7 @@ func writeHTML(w io.Writer, r *Result) error {
 	}
 	p.count()
 	p.arrange()
-	funcs := template.FuncMap{"plain": Plain, "plural": plural, "reaches": reaches, "payload": payloadText, "inert": inertJSON, "prose": proseHTML}
+	funcs := template.FuncMap{"plain": safetext.Line, "plural": plural, "reaches": reaches, "payload": payloadText, "inert": inertJSON, "prose": proseHTML}
 	return page.NewLayout(reportBody, reportStyle, reportScript, funcs).Write(w, "API check "+p.Outcome, p)
 }
 
@@ -186,7 +187,7 @@ func declarationOf(f *policy.Finding) string {
 
 // proseHTML shows what stands between backticks as code.
 func proseHTML(text string) template.HTML {
-	pieces := strings.Split(template.HTMLEscapeString(Plain(text)), "`")
+	pieces := strings.Split(template.HTMLEscapeString(safetext.Line(text)), "`")
 	if len(pieces)%2 == 0 {
 		return template.HTML(strings.Join(pieces, "`"))
 	}

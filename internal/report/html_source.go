@@ -7,6 +7,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // An excerpt is one revision's side of a finding.
@@ -83,7 +84,7 @@ func excerptAt(side string, source sourceLines, p *diff.Position) excerpt {
 		e.Note = plural(end-last, "more line")
 	}
 	for number := max(1, p.Line-around); number <= last; number++ {
-		text := PlainLines(shorten(string(bytes.TrimRight(lines[number-1], " \t\r")), width))
+		text := safetext.Lines(shorten(string(bytes.TrimRight(lines[number-1], " \t\r")), width))
 		e.Lines = append(e.Lines, excerptLine{number, p.Line <= number && number <= end, splitWords(text)})
 	}
 	return e

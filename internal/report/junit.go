@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 type (
@@ -51,7 +52,7 @@ func writeJUnit(w io.Writer, r *Result) error {
 		all.add(junitCaseFor(r, f))
 	}
 	for _, warning := range r.Warnings {
-		all.add(junitCase{Name: "not checked: " + shorten(Plain(warning), 200), ClassName: "protodiff", Skipped: &junitOutcome{Message: Plain(warning)}})
+		all.add(junitCase{Name: "not checked: " + shorten(safetext.Line(warning), 200), ClassName: "protodiff", Skipped: &junitOutcome{Message: safetext.Line(warning)}})
 	}
 	// Many readers take a report with no test for a failure.
 	if len(notable) == 0 {
@@ -72,13 +73,13 @@ func junitCaseFor(r *Result, f *policy.Finding) junitCase {
 		name += " (" + strings.TrimSpace(f.From+" → "+f.To) + ")"
 	}
 	p := r.placeFromRoot(f)
-	c := junitCase{Name: Plain(name), ClassName: Plain(packageOf(f)), File: Plain(p.File), Line: p.Line}
-	text := strings.TrimSpace(Plain(placeText(p)) + "\n" + explanation(f))
+	c := junitCase{Name: safetext.Line(name), ClassName: safetext.Line(packageOf(f)), File: safetext.Line(p.File), Line: p.Line}
+	text := strings.TrimSpace(safetext.Line(placeText(p)) + "\n" + explanation(f))
 	switch {
 	case f.Fails:
-		c.Failure = &junitOutcome{Message: Plain(f.Message), Type: f.Level.String(), Text: text}
+		c.Failure = &junitOutcome{Message: safetext.Line(f.Message), Type: f.Level.String(), Text: text}
 	case f.Waiver != nil:
-		c.Skipped = &junitOutcome{Message: Plain(status(f) + ": " + waiverText(f.Waiver)), Text: text}
+		c.Skipped = &junitOutcome{Message: safetext.Line(status(f) + ": " + waiverText(f.Waiver)), Text: text}
 	default:
 		c.Output = text
 	}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // commentLimit is the most characters that GitHub takes in a comment. Counting bytes stays below it.
@@ -105,7 +106,7 @@ func markdownFinding(r *Result, f *policy.Finding, source []quotedLine) string {
 	if len(source) > 0 {
 		var lines strings.Builder
 		for _, line := range source {
-			fmt.Fprintf(&lines, "%c %s\n", line.mark, Plain(line.text))
+			fmt.Fprintf(&lines, "%c %s\n", line.mark, safetext.Line(line.text))
 		}
 		fence := fenceFor(lines.String(), 3)
 		fmt.Fprintf(&b, "%sdiff\n%s%s\n\n", fence, lines.String(), fence)
@@ -168,7 +169,7 @@ var (
 // prose writes a sentence as Markdown. Plain words stay as they are, and all others become code:
 // only there does a service leave alone what looks like a mention, an issue, an address or an emoji.
 func prose(text string) string {
-	text = markdownWord.ReplaceAllStringFunc(strings.TrimSpace(Plain(shorten(text, longestText))), func(word string) string {
+	text = markdownWord.ReplaceAllStringFunc(strings.TrimSpace(safetext.Line(shorten(text, longestText))), func(word string) string {
 		if len(word) > 2 && strings.Count(word, "`") == 2 && word[0] == '`' && word[len(word)-1] == '`' {
 			return code(word[1:len(word)-1]) + "\x00"
 		}
@@ -185,7 +186,7 @@ func prose(text string) string {
 
 // code writes text as a code span that nothing in it can end.
 func code(text string) string {
-	text = Plain(shorten(text, longestText))
+	text = safetext.Line(shorten(text, longestText))
 	fence := fenceFor(text, 1)
 	if len(fence) > 1 {
 		text = " " + text + " "

@@ -12,6 +12,7 @@ import (
 	"strings"
 	"testing"
 	"time"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/google/go-cmp/cmp"
@@ -161,7 +162,9 @@ func FuzzTextStaysText(f *testing.F) {
 			got := render(t, name, r)
 			wantCommands := map[string]int{"github": 4}[name]
 			if !utf8.ValidString(got) || strings.Contains(got, "##[") || len(logCommand.FindAllString(got, -1)) != wantCommands ||
-				strings.ContainsFunc(got, func(r rune) bool { return r != '\n' && r != '\t' && controls(r) }) {
+				strings.ContainsFunc(got, func(r rune) bool {
+					return r != '\n' && r != '\t' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+				}) {
 				t.Errorf("%s is not inert:\n%q", name, got)
 			}
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // The parts of SARIF 2.1.0 that code scanning reads.
@@ -111,7 +112,7 @@ func writeSARIF(w io.Writer, r *Result) error {
 	}
 	invocation := sarifInvocation{Successful: true}
 	for _, warning := range warnings {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText{sarifLinks.Replace(PlainLines(warning))}})
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", sarifText{sarifLinks.Replace(safetext.Lines(warning))}})
 	}
 	run.Invocations = []sarifInvocation{invocation}
 	return encodeJSON(w, sarifLog{"https://json.schemastore.org/sarif-2.1.0.json", "2.1.0", []sarifRun{run}})

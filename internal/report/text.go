@@ -7,6 +7,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/policy"
+	"github.com/protodiff/protodiff/internal/safetext"
 )
 
 // A style is the parameter of an ANSI colour sequence.
@@ -30,9 +31,9 @@ type terminal struct {
 // paint returns text made harmless, in a style if colour is on.
 func (t *terminal) paint(s style, text string) string {
 	if !t.color {
-		return Plain(text)
+		return safetext.Line(text)
 	}
-	return "\x1b[" + string(s) + "m" + Plain(text) + "\x1b[0m"
+	return "\x1b[" + string(s) + "m" + safetext.Line(text) + "\x1b[0m"
 }
 
 func (t *terminal) linef(format string, args ...any) { fmt.Fprintf(t, format+"\n", args...) }
@@ -66,7 +67,7 @@ func (t *terminal) overview(r *Result, findings []*policy.Finding) {
 	for _, g := range groupings(findings) {
 		t.linef("%s", t.paint(bold, "Breaking  Risky  Other  "+g.heading))
 		for _, row := range g.tallies {
-			t.linef("%8d %6d %6d  %s", row.breaking, row.risky, row.other, Plain(row.name))
+			t.linef("%8d %6d %6d  %s", row.breaking, row.risky, row.other, safetext.Line(row.name))
 		}
 		t.linef("")
 	}
@@ -90,7 +91,7 @@ func (t *terminal) heading(f *policy.Finding) {
 		parts = append(parts, t.paint(bold, where))
 	}
 	t.linef("%s  %s", strings.Join(parts, "  "), t.paint(dim, f.Rule))
-	t.linef("  %s", Plain(f.Message))
+	t.linef("  %s", safetext.Line(f.Message))
 	if worst := f.Impact.Worst(); f.Level == diff.Safe && worst > diff.Safe {
 		t.linef("  %s", t.paint(dim, fmt.Sprintf("%s on %s, which is not counted", worst, surfacesAt(f.Impact, worst))))
 	}
@@ -103,14 +104,14 @@ func (t *terminal) finding(f *policy.Finding, source []quotedLine) {
 		t.linef("  %s", t.paint(s, fmt.Sprintf("%c %4d | %s", line.mark, line.number, line.text)))
 	}
 	for _, d := range details(f) {
-		t.linef("  %s %s", t.paint(dim, fmt.Sprintf("%-8s", d.label)), Plain(d.text))
+		t.linef("  %s %s", t.paint(dim, fmt.Sprintf("%-8s", d.label)), safetext.Line(d.text))
 	}
 	t.linef("")
 }
 
 func (t *terminal) closing(r *Result) {
 	for i := range r.Unused {
-		t.linef("%s  %s", t.paint(yellow, "UNUSED  "), Plain(unusedText(&r.Unused[i])))
+		t.linef("%s  %s", t.paint(yellow, "UNUSED  "), safetext.Line(unusedText(&r.Unused[i])))
 	}
 	if len(r.Unused) > 0 {
 		t.linef("  Drop what is unused with: protodiff accept --prune\n")
@@ -123,6 +124,6 @@ func (t *terminal) closing(r *Result) {
 		t.linef("%s", t.paint(yellow, "Not everything was checked: see "+plural(len(r.Warnings), "warning")+" on standard error."))
 	}
 	if !r.Passed && r.Hint != "" {
-		t.linef("%s", Plain(r.Hint))
+		t.linef("%s", safetext.Line(r.Hint))
 	}
 }

@@ -1,10 +1,8 @@
-package report
+// Package safetext keeps users' text from acting on a terminal or a CI runner.
+package safetext
 
 import (
-	"bytes"
-	"encoding/json"
 	"fmt"
-	"io"
 	"strings"
 	"unicode"
 )
@@ -20,11 +18,11 @@ var (
 	logCommandsJSON = strings.NewReplacer("##[", `##\u005b`, "##vso[", `##vso\u005b`)
 )
 
-// Plain makes text from a schema, a file name or a setting safe to show on one line of a terminal or a CI log.
-func Plain(text string) string { return plain(text, controls) }
+// Line makes text from a schema, a file name or a setting safe to show on one line of a terminal or a CI log.
+func Line(text string) string { return plain(text, controls) }
 
-// PlainLines is Plain for text whose line breaks and tabs are meant.
-func PlainLines(text string) string {
+// Lines is Line for text whose line breaks and tabs are meant.
+func Lines(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		lines[i] = plain(line, func(r rune) bool { return r != '\t' && controls(r) })
@@ -49,35 +47,16 @@ func plain(text string, unsafe func(rune) bool) string {
 	return text
 }
 
-// shorten cuts text to at most limit characters.
-func shorten(text string, limit int) string {
-	count := 0
-	for i := range text {
-		if count++; count == limit && len([]rune(text[i:min(len(text), i+8)])) > 1 {
-			return text[:i] + "…"
-		}
-	}
-	return text
-}
-
-// encodeJSON writes indented JSON that is as harmless in a log as Plain text is, and means the same.
-func encodeJSON(w io.Writer, value any) error {
-	var encoded bytes.Buffer
-	encoder := json.NewEncoder(&encoded)
-	encoder.SetEscapeHTML(false)
-	encoder.SetIndent("", "  ")
-	if err := encoder.Encode(value); err != nil {
-		return err
-	}
+// JSON makes encoded JSON as harmless as Line makes text, and keeps its meaning.
+func JSON(encoded string) string {
 	var b strings.Builder
-	b.Grow(encoded.Len())
-	for _, r := range encoded.String() {
+	b.Grow(len(encoded))
+	for _, r := range encoded {
 		if r > '~' && controls(r) {
 			fmt.Fprintf(&b, `\u%04x`, r)
 		} else {
 			b.WriteRune(r)
 		}
 	}
-	_, err := logCommandsJSON.WriteString(w, b.String())
-	return err
+	return logCommandsJSON.Replace(b.String())
 }
