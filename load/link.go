@@ -14,10 +14,10 @@ import (
 // compileSources halves a failing run down to single files, so that how files were grouped never decides an error.
 func (l *loader) compileSources(units []*unit) {
 	switch {
-	case len(units) == 0 || l.ctx.Err() != nil:
+	case len(units) == 0 || l.ctx.Err() != nil || l.compileTogether(units):
 	case len(units) == 1:
 		l.compileAlone(units[0])
-	case !l.compileTogether(units):
+	default:
 		l.compileSources(units[:len(units)/2])
 		l.compileSources(units[len(units)/2:])
 	}
@@ -29,7 +29,7 @@ func (l *loader) compileTogether(units []*unit) bool {
 	if !ok {
 		return false
 	}
-	linked, errs := job.link(unimported(units)...)
+	linked, errs := job.quickened().link(unimported(units)...)
 	if len(errs) > 0 {
 		return false
 	}

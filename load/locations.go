@@ -9,47 +9,48 @@ import (
 
 // An elementKind says how source paths go on inside one kind of declaration.
 // The numbers are those of descriptor.proto's fields.
-type elementKind struct {
-	children map[int32]*elementKind
-	options  int32
-}
+type elementKind map[int32]elementKind
 
-var fileKind = func() *elementKind {
-	field := &elementKind{options: 8}
-	enum := &elementKind{options: 3, children: map[int32]*elementKind{2: {options: 3}}}
-	service := &elementKind{options: 3, children: map[int32]*elementKind{2: {options: 4}}}
-	message := &elementKind{options: 7}
-	message.children = map[int32]*elementKind{2: field, 3: message, 4: enum, 6: field, 8: {options: 2}}
-	return &elementKind{options: 8, children: map[int32]*elementKind{4: message, 5: enum, 6: service, 7: field}}
+var fileKind = func() elementKind {
+	leaf := elementKind{}
+	enum, service := elementKind{2: leaf}, elementKind{2: leaf}
+	message := elementKind{2: leaf, 4: enum, 6: leaf, 8: leaf}
+	message[3] = message
+	return elementKind{4: message, 5: enum, 6: service, 7: leaf}
 }()
 
-// dropMinorLocations keeps the locations of declarations, statements and options. Those of names,
-// types and numbers are three quarters of all, and would take most of a descriptor's memory.
+// dropMinorLocations leaves what protoscan.Locate finds, so that it never matters which way a file
+// came. The rest would take most of a descriptor's memory.
 func dropMinorLocations(file *descriptorpb.FileDescriptorProto) {
-	if info := file.GetSourceCodeInfo(); info != nil {
-		info.Location = slices.DeleteFunc(info.Location, func(l *descriptorpb.SourceCodeInfo_Location) bool { return isMinor(l.GetPath()) })
+	info := file.GetSourceCodeInfo()
+	if info == nil {
+		return
+	}
+	info.Location = slices.DeleteFunc(info.Location, func(l *descriptorpb.SourceCodeInfo_Location) bool { return isMinor(l.GetPath()) })
+	for _, l := range info.GetLocation() {
+		l.LeadingDetachedComments = nil
 	}
 }
 
 func isMinor(path []int32) bool {
-	kind := fileKind
-	for len(path) >= 2 && kind.children[path[0]] != nil {
-		kind, path = kind.children[path[0]], path[2:]
+	const packageStatement, options, syntax, edition, firstCustomOption = 2, 8, 12, 14, 999
+	switch {
+	case len(path) == 1:
+		return path[0] != packageStatement && path[0] != syntax && path[0] != edition
+	case len(path) == 2 && path[0] == options:
+		return path[1] >= firstCustomOption
 	}
-	switch len(path) {
-	case 0, 2:
-		return false
-	case 1:
-		return kind != fileKind || path[0] == kind.options || kind.children[path[0]] != nil
+	for kind := fileKind; len(path) >= 2 && kind[path[0]] != nil; {
+		kind, path = kind[path[0]], path[2:]
 	}
-	return path[0] != kind.options
+	return len(path) > 0
 }
 
 // declaredAt returns the full name of the declaration that a source path leads to.
 func declaredAt(file *descriptorpb.FileDescriptorProto, path []int32) (name protoreflect.FullName, ok bool) {
 	kind, element := fileKind, file.ProtoReflect()
-	for name = protoreflect.FullName(file.GetPackage()); len(path) >= 2 && kind.children[path[0]] != nil; path = path[2:] {
-		kind = kind.children[path[0]]
+	for name = protoreflect.FullName(file.GetPackage()); len(path) >= 2 && kind[path[0]] != nil; path = path[2:] {
+		kind = kind[path[0]]
 		element = element.Get(element.Descriptor().Fields().ByNumber(protoreflect.FieldNumber(path[0]))).List().Get(int(path[1])).Message()
 		name = name.Append(protoreflect.Name(element.Get(element.Descriptor().Fields().ByName("name")).String()))
 	}

@@ -14,15 +14,32 @@ import (
 	"github.com/jhump/protoreflect/desc/protoparse"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/protodiff/protodiff/internal/protoscan"
 )
 
 // A parserJob is one call of the parser.
 type parserJob struct {
 	texts map[string][]byte
+	// located is set if the texts have lost their comments, and their locations are known already.
+	located map[string]*descriptorpb.SourceCodeInfo
 	// unlinked holds files that are parsed already.
 	unlinked map[string]*descriptorpb.FileDescriptorProto
 	// imports are built by protodesc. The parser rewrites its own results when they are imported, which would race.
 	imports map[string]protoreflect.FileDescriptor
+}
+
+// quickened takes the search for locations and comments off the parser, which spends up to half its
+// time on it, if the scanner can do that for every file. Errors then have no true place.
+func (j parserJob) quickened() parserJob {
+	quick := parserJob{imports: j.imports, texts: map[string][]byte{}, located: map[string]*descriptorpb.SourceCodeInfo{}}
+	for name, text := range j.texts {
+		var ok bool
+		if quick.texts[name], quick.located[name], ok = protoscan.Locate(text); !ok {
+			return j
+		}
+	}
+	return quick
 }
 
 // A syntaxError is a complaint of the parser. Its line is 0 if it has no place.
@@ -33,7 +50,7 @@ type syntaxError struct {
 
 func (j parserJob) parser(errs *[]syntaxError) protoparse.Parser {
 	return protoparse.Parser{
-		IncludeSourceCodeInfo: true, AllowExperimentalEditions: true, ValidateUnlinkedFiles: true,
+		IncludeSourceCodeInfo: j.located == nil, AllowExperimentalEditions: true, ValidateUnlinkedFiles: true,
 		Accessor: func(name string) (io.ReadCloser, error) {
 			if text, ok := j.texts[name]; ok {
 				return io.NopCloser(bytes.NewReader(text)), nil
@@ -97,6 +114,11 @@ func (j parserJob) link(names ...string) (files map[string]*descriptorpb.FileDes
 		for ; len(linked) > 0; linked = linked[1:] {
 			if file := linked[0]; files[file.GetName()] == nil {
 				files[file.GetName()], linked = file.AsFileDescriptorProto(), append(linked, file.GetDependencies()...)
+			}
+		}
+		for name, info := range j.located {
+			if file := files[name]; file != nil {
+				file.SourceCodeInfo = info
 			}
 		}
 		return err

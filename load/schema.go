@@ -8,7 +8,8 @@ import (
 
 // A Schema is one loaded revision.
 type Schema struct {
-	// Files are the input's own files, sorted by import path.
+	// Files are the input's own files, sorted by import path. They have source locations, with leading and
+	// trailing comments, for declarations and for the syntax, the package and the standard file options.
 	Files []protoreflect.FileDescriptor
 	// Roots describe, for people, where files were found.
 	Roots []string

@@ -18,8 +18,11 @@ type lexer struct {
 	headerEnd  int
 	lineStart  int
 	lineTokens int
-	hasMarker  bool
-	fault      *Fault
+	// keepsLines makes a gap with a line break one in code too.
+	keepsLines      bool
+	sawBlockComment bool
+	hasMarker       bool
+	fault           *Fault
 }
 
 var isWordByte = func() (table [256]bool) {
@@ -70,6 +73,8 @@ func (l *lexer) next() (token, bool) {
 		if l.hasMarker {
 			l.headerEnd = 0
 		}
+	} else if l.keepsLines && l.lineTokens == 1 {
+		l.code = append(l.code, '\n')
 	} else if start > gapStart {
 		l.code = append(l.code, ' ')
 	}
@@ -126,7 +131,7 @@ func (l *lexer) skipComment() bool {
 			l.at = len(l.text)
 			return false
 		}
-		l.at += len("/*")
+		l.at, l.sawBlockComment = l.at+len("/*"), true
 		for line := range bytes.Lines(body) {
 			l.noteMarker(line)
 			if l.at += len(line); line[len(line)-1] == '\n' {
