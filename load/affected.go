@@ -10,7 +10,9 @@ import (
 // An edit is a file whose declarations changed inside an unchanged frame.
 // It concerns only the importers that mention one of them, directly or through other declarations.
 type edit struct {
-	changed      names
+	changed names
+	// shadowing holds the names that imports bring into view or take out of it.
+	shadowing    names
 	declarations protoscan.Declarations
 }
 
@@ -74,6 +76,10 @@ func (g *graph) editOf(name string) *edit {
 		count[d.Digest]--
 	}
 	e := &edit{changed: names{}, declarations: current}
+	var ok bool
+	if e.shadowing, ok = g.importChanges(before, after); !ok {
+		return nil
+	}
 	for _, d := range slices.Concat(old.List, current.List) {
 		if count[d.Digest] != 0 {
 			e.changed.add(d.Declares)
@@ -144,6 +150,7 @@ func (g *graph) taint(f *file, e *edit, tainted map[*file]names) names {
 		declarations = e.declarations
 		maps.Copy(own, e.changed)
 		maps.Copy(seen, e.changed)
+		maps.Copy(seen, e.shadowing)
 	case len(seen) == 0:
 		return nil
 	default:

@@ -1,6 +1,9 @@
 package load
 
-import "strings"
+import (
+	"strings"
+	"sync"
+)
 
 // A graph is the union of two revisions' files, by import path.
 type graph struct {
@@ -8,6 +11,8 @@ type graph struct {
 	contents  *contentCache
 	importers map[string][]string
 	byPackage map[string][]string
+	// clashProne holds the new revision's files that are an error to import together with some other.
+	clashProne func() map[*file]bool
 }
 
 // A nameSet holds import paths, in the order in which they were added.
@@ -58,6 +63,7 @@ func (l *loader) narrowToChanges(older, newer *revision) {
 
 func newGraph(older, newer *revision, contents *contentCache) *graph {
 	g := &graph{revisions: [2]*revision{older, newer}, contents: contents, importers: map[string][]string{}, byPackage: map[string][]string{}}
+	g.clashProne = sync.OnceValue(newer.clashProne)
 	g.eachFile(func(f *file) {
 		g.byPackage[f.outline.Package] = append(g.byPackage[f.outline.Package], f.name)
 		for _, imported := range f.imports {

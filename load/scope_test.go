@@ -97,6 +97,7 @@ func TestOnlyWhatAChangeCanAffectIsCompiled(t *testing.T) {
 		{name: "prose", from: "Prose", to: "Verse"},
 		{name: "prose, when it is listed", from: "Prose", to: "Verse", comments: true, want: "types rank"},
 		{name: "a type that few importers use", from: "cents = 1", to: "cents = 2", want: "types cart saved checkout rank"},
+		{name: "an import", from: "package base;", to: `package base; import "report/report.proto";`, want: "types rank report"},
 		{name: "a file that nothing imports", from: "count = 1", to: "count = 2", want: "types cart saved rank"},
 		{name: "a type named in a string", from: "rows = 1", to: "rows = 2", want: "export report"},
 		{name: "an extension", from: "rank = 100", to: "rank = 101", want: "types cart saved checkout labels rank"},
@@ -122,6 +123,19 @@ func TestOnlyWhatAChangeCanAffectIsCompiled(t *testing.T) {
 			}
 		})
 	}
+}
+
+func TestANewImportCanBreakAnUntouchedImporter(t *testing.T) {
+	option := func(pkg string) string {
+		return "package " + pkg + `; import "google/protobuf/descriptor.proto"; extend google.protobuf.FileOptions { optional bool o = 5000; }`
+	}
+	var files []string
+	for side, middle := range map[string]string{"old/": "package m;", "new/": `package m; import "b.proto";`} {
+		files = append(files, side+"a.proto", option("a"), side+"b.proto", option("b"), side+"m.proto", middle,
+			side+"top.proto", `package top; import "a.proto"; import "m.proto";`)
+	}
+	_, err := narrowAndCheck(t, prototest.Unpack(t, archiveOf(files...)), load.Options{})
+	wantText(t, fmt.Sprint(err), "5000")
 }
 
 func TestOnlyFullFindsAnOldErrorOutOfReach(t *testing.T) {

@@ -12,6 +12,7 @@ type bracket struct {
 	lineStart int
 	// keyword and name head a block, as in "message Order {"; they are empty otherwise.
 	keyword, name token
+	extendee      string
 }
 
 const openers, closers = "{[(<", "}])>"
@@ -25,7 +26,7 @@ func (s *scanner) openBracket(t token) {
 		s.failf(t.start, "brackets nest more than %d deep, which is the limit", MaxDepth)
 		return
 	}
-	b := bracket{token: t, lineStart: s.lineStart}
+	b := bracket{token: t, lineStart: s.lineStart, extendee: s.extendee}
 	if heading := s.statement; s.text[t.start] == '{' && len(heading) >= 2 {
 		if first := string(s.bytesOf(heading[0])); len(heading) == 3 && (first == "export" || first == "local") {
 			heading = heading[1:]

@@ -10,7 +10,7 @@ import (
 // Names are kept as hashes of their undotted parts: a rare false match only costs time.
 type Declarations struct {
 	// Frame is a digest of what can alter any declaration, or clash with another file's
-	// unseen: syntax, package, imports, file-wide features and extensions.
+	// unseen: syntax, package, imports other than plain ones, file-wide features and extensions.
 	Frame uint64
 	List  []Declaration
 }
@@ -26,7 +26,8 @@ type Declaration struct {
 	Digest   uint64
 }
 
-func nameOf(word []byte) Name { return Name(maphash.Bytes(digestSeed, word)) }
+// NameOf hashes an identifier.
+func NameOf(word []byte) Name { return Name(maphash.Bytes(digestSeed, word)) }
 
 // Declare splits text in which Scan found no fault.
 func Declare(text []byte) Declarations {
@@ -66,19 +67,20 @@ func (l *lexer) declaration() (d Declaration, isFrame, ok bool) {
 		word := l.bytesOf(t)
 		if keyword == "" && string(word) != "export" && string(word) != "local" {
 			keyword = string(word)
-			isFrame = slices.Contains([]string{"syntax", "edition", "package", "import"}, keyword)
+			isFrame = slices.Contains([]string{"syntax", "edition", "package"}, keyword)
 		}
+		isFrame = isFrame || keyword == "import" && string(previous) == keyword && isWordByte[word[0]]
 		switch c := word[0]; {
 		case isWordByte[c]:
 			for part := range bytes.SplitSeq(word, []byte(".")) {
-				d.Mentions = append(d.Mentions, nameOf(part))
+				d.Mentions = append(d.Mentions, NameOf(part))
 				isFrame = isFrame || string(part) == "extend" || keyword == "option" && string(part) == "features"
 			}
 			if keyword == "extend" && string(previous) == "group" {
-				d.Declares = append(d.Declares, nameOf(bytes.ToLower(word)))
+				d.Declares = append(d.Declares, NameOf(bytes.ToLower(word)))
 			}
 		case c == '{' && depth == 0 && keyword != "option" && keyword != "extend", c == '=' && depth == 1 && keyword == "extend":
-			d.Declares = append(d.Declares, nameOf(previous))
+			d.Declares = append(d.Declares, NameOf(previous))
 		}
 		switch word[0] {
 		case '{', '[':

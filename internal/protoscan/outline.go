@@ -24,6 +24,7 @@ type Outline struct {
 	HasService bool
 	// ExtendsMessages tells that the file extends something other than descriptor options.
 	ExtendsMessages bool
+	Extensions      []Extension
 	// Digest is the same for texts that differ only in prose and in the amount of white space.
 	// It is comparable only within one process.
 	Digest uint64
@@ -39,6 +40,13 @@ type Import struct {
 	OptionsOnly bool
 	// Offset is where the path starts, in bytes.
 	Offset int
+}
+
+// An Extension claims a number in a message.
+type Extension struct {
+	// Extendee is the message's name without its scope.
+	Extendee string
+	Number   int64
 }
 
 // A Fault is a problem at a byte offset.

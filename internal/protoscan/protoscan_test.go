@@ -36,6 +36,7 @@ func TestScan(t *testing.T) {
 		NamedTypes:      []string{"other.v1.", "other.v1.Export", "Progress", "Dotted"},
 		HasService:      true,
 		ExtendsMessages: true,
+		Extensions:      []Extension{{"Order", 100}},
 	}
 	ignored := cmp.Options{cmpopts.IgnoreFields(Outline{}, "Digest"), cmpopts.IgnoreFields(Import{}, "Offset")}
 	if d := cmp.Diff(want, Scan([]byte(sample)), ignored); d != "" {
@@ -98,14 +99,14 @@ func TestFaults(t *testing.T) {
 func TestDeclare(t *testing.T) {
 	list := Declare([]byte(sample)).List
 	declarer := func(name string) int {
-		return slices.IndexFunc(list, func(d Declaration) bool { return slices.Contains(d.Declares, nameOf([]byte(name))) })
+		return slices.IndexFunc(list, func(d Declaration) bool { return slices.Contains(d.Declares, NameOf([]byte(name))) })
 	}
 	for name, want := range map[string]int{"Order": 3, "rank": 5, "Orders": 6, "counts": -1, "deprecated": -1} {
 		if got := declarer(name); got != want {
 			t.Errorf("%s is declared by statement %d, want %d", name, got, want)
 		}
 	}
-	if !slices.Contains(list[6].Mentions, nameOf([]byte("Order"))) {
+	if !slices.Contains(list[6].Mentions, NameOf([]byte("Order"))) {
 		t.Error("the service does not mention Order")
 	}
 }
@@ -114,7 +115,8 @@ func TestFrame(t *testing.T) {
 	const base = "package a; option go_package = 'a'; message A { int32 a = 1; }"
 	for text, same := range map[string]bool{
 		"package a; message A { int32 a = 2; } enum E { X = 0; }": true,
-		base + ` import "b.proto";`:                               false,
+		base + ` import "b.proto";`:                               true,
+		base + ` import public "b.proto";`:                        false,
 		base + " option features.enum_type = CLOSED;":             false,
 		base + " message B { extend A { int32 b = 9; } }":         false,
 	} {

@@ -2,6 +2,8 @@ package protoscan
 
 import (
 	"bytes"
+	"slices"
+	"strconv"
 	"strings"
 
 	"google.golang.org/protobuf/encoding/prototext"
@@ -17,6 +19,8 @@ type scanner struct {
 	misclosed *bracket
 	// statement holds the tokens since the last semicolon or brace.
 	statement []token
+	// extendee is named by the latest extend block.
+	extendee string
 }
 
 func (s *scanner) run() {
@@ -30,8 +34,10 @@ func (s *scanner) run() {
 			if len(s.open) == 0 {
 				s.readFileStatement()
 			}
+			s.readExtension()
 			s.statement = s.statement[:0]
 		case '{':
+			s.readExtension()
 			s.readBlockHeading()
 			s.openBracket(t)
 			s.statement = s.statement[:0]
@@ -96,6 +102,21 @@ func (s *scanner) readBlockHeading() {
 		if !strings.HasPrefix(extendee, "google.protobuf.") {
 			s.outline.ExtendsMessages = true
 		}
+		s.extendee = extendee[strings.LastIndexByte(extendee, '.')+1:]
+	}
+}
+
+// readExtension notes the number of a field that stands right inside an extend block.
+func (s *scanner) readExtension() {
+	if s.extendee == "" || len(s.open) == 0 || string(s.bytesOf(s.open[len(s.open)-1].keyword)) != "extend" {
+		return
+	}
+	equals := slices.IndexFunc(s.statement, func(t token) bool { return s.text[t.start] == '=' })
+	if equals < 0 || equals+1 == len(s.statement) {
+		return
+	}
+	if number, err := strconv.ParseInt(string(s.bytesOf(s.statement[equals+1])), 0, 64); err == nil {
+		s.outline.Extensions = append(s.outline.Extensions, Extension{s.open[len(s.open)-1].extendee, number})
 	}
 }
 
