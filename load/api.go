@@ -38,14 +38,14 @@ func (l *loader) chooseAPI(revisions []*revision) error {
 	if err := l.contents.scanAll(l.ctx, inCommits); err != nil {
 		return err
 	}
-	for i, r := range revisions {
+	eachRevision(revisions, func(i int, r *revision) {
 		switch other := revisions[len(revisions)-1-i]; {
 		case !r.isDescriptors:
 			r.adopt(candidates[i], selection)
 		case other.isDescriptors:
 			r.keepSelected(selection)
 		}
-	}
+	})
 	if len(revisions) == 2 {
 		revisions[0].agreeWith(revisions[1], candidates[0])
 		revisions[1].agreeWith(revisions[0], candidates[1])

@@ -46,10 +46,7 @@ func (l *loader) compile(revisions ...*revision) error {
 	if err := l.failure(revisions); err != nil {
 		return err
 	}
-	_ = eachAtOnce(len(revisions), func(i int) error {
-		revisions[i].checkDuplicates()
-		return nil
-	})
+	eachRevision(revisions, func(_ int, r *revision) { r.checkDuplicates() })
 	return l.failure(revisions)
 }
 

@@ -2,19 +2,18 @@ package load
 
 import (
 	"fmt"
+	"strings"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 )
 
-// packages returns a file of each package, and of each scope around one.
+// packages returns the first file of each package, and of each scope around one.
 func (r *revision) packages() map[string]*file {
 	if r.allPackages == nil {
 		r.allPackages = map[string]*file{}
-		for _, f := range r.sortedFiles() {
-			for _, scope := range enclosing(f.outline.Package) {
-				if r.allPackages[scope] == nil {
-					r.allPackages[scope] = f
-				}
+		for _, f := range r.files {
+			for scope := f.outline.Package; r.allPackages[scope] == nil || f.name < r.allPackages[scope].name; {
+				r.allPackages[scope], scope = f, scope[:max(0, strings.LastIndexByte(scope, '.'))]
 			}
 		}
 	}

@@ -61,6 +61,10 @@ func (l *loader) read(inputs ...string) ([]*revision, error) {
 	revisions := make([]*revision, len(inputs))
 	err := eachAtOnce(len(inputs), func(i int) (err error) {
 		revisions[i], err = l.open(inputs[i], l.opts.AllowEmpty && i < len(inputs)-1)
+		if err == nil && isOnDisk(revisions[i].finder.tree) && revisions[i].finder.single == nil {
+			// Git answers this while the other input is still being opened.
+			revisions[i].finder.workTree.ignores(revisions[i].finder.dir)
+		}
 		return err
 	})
 	if err != nil {
@@ -92,11 +96,11 @@ func (l *loader) read(inputs ...string) ([]*revision, error) {
 // connect resolves imports and names files. The steps alternate between the revisions
 // because each can tell the other what a file is called.
 func (l *loader) connect(revisions []*revision) error {
-	for _, r := range revisions {
+	eachRevision(revisions, func(_ int, r *revision) {
 		if !r.isDescriptors {
 			l.resolveImports(r, nil)
 		}
-	}
+	})
 	nameUnimported(revisions)
 	for i, r := range revisions {
 		if !r.isDescriptors {
@@ -110,9 +114,7 @@ func (l *loader) connect(revisions []*revision) error {
 			return err
 		}
 	}
-	for _, r := range revisions {
-		r.checkCycles()
-	}
+	eachRevision(revisions, func(_ int, r *revision) { r.checkCycles() })
 	return nil
 }
 

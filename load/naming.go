@@ -50,7 +50,7 @@ func (n *namer) collectEvidence() {
 				n.roots = append(n.roots, root{tree: f.tree, prefix: r.prefix, dir: filepath.Join(f.dir, relative), reason: inferred})
 			}
 		}
-		for _, twin := range n.other.sortedFiles() {
+		for _, twin := range n.other.files {
 			if n.other.isDescriptors {
 				n.twins[path.Base(twin.name)] = append(n.twins[path.Base(twin.name)], twin)
 			} else if twin.own {
@@ -92,7 +92,8 @@ func (n *namer) nameInDescriptors(f *file, relative string) (name string) {
 	for _, twin := range n.twins[path.Base(relative)] {
 		samePackage := twin.outline.Package == f.outline.Package
 		endsPath := strings.HasSuffix(filepath.ToSlash(f.source.path), "/"+twin.name)
-		if samePackage && (endsPath || strings.HasSuffix(twin.name, "/"+relative)) && len(twin.name) > len(name) {
+		if samePackage && (endsPath || strings.HasSuffix(twin.name, "/"+relative)) &&
+			cmp.Or(len(twin.name)-len(name), strings.Compare(name, twin.name)) > 0 {
 			name = twin.name
 		}
 	}

@@ -42,6 +42,11 @@ func eachAtOnce(n int, job func(i int) error) error {
 	return cmp.Or(errs...)
 }
 
+// eachRevision works on the revisions at once.
+func eachRevision(revisions []*revision, job func(i int, r *revision)) {
+	eachOnAllCores(len(revisions), func(i int) { job(i, revisions[i]) })
+}
+
 // eachOnAllCores runs n small jobs, one at a time on each core.
 func eachOnAllCores(n int, job func(i int)) {
 	var next atomic.Int64

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"slices"
 	"strings"
 	"sync"
 )
@@ -129,13 +130,14 @@ func (g *graph) context(affected *nameSet) *nameSet {
 	for pkg := range touched {
 		packages.add(pkg)
 	}
-	g.eachFile(func(f *file) {
+	// A file that the old revision has otherwise is changed, and so its package is touched already.
+	for _, f := range g.revisions[1].files {
 		for _, pkg := range g.namedPackages(f) {
 			if touched[pkg] {
 				packages.add(f.outline.Package)
 			}
 		}
-	})
+	}
 	scope := new(nameSet)
 	for _, pkg := range packages.order {
 		for _, name := range g.byPackage[pkg] {
@@ -155,7 +157,7 @@ func (g *graph) context(affected *nameSet) *nameSet {
 // A name with no package in it means the file's own.
 func (g *graph) namedPackages(f *file) []string {
 	var packages []string
-	for _, typeName := range f.outline.NamedTypes {
+	for _, typeName := range slices.Compact(slices.Sorted(slices.Values(f.outline.NamedTypes))) {
 		if !strings.Contains(typeName, ".") {
 			continue
 		}
