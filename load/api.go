@@ -15,19 +15,19 @@ func (l *loader) chooseAPI(revisions []*revision) error {
 	}
 	l.selection = selection
 	candidates := make([][]*file, len(revisions))
-	var onDisk, inCommits []*source
-	for i, r := range revisions {
+	eachRevision(revisions, func(i int, r *revision) {
 		for _, entry := range r.finder.listing.protos {
-			if _, ok := selection.holds(r.finder.relative(entry.path)); !ok {
-				continue
+			if _, ok := selection.holds(r.finder.relative(entry.path)); ok {
+				candidates[i] = append(candidates[i], r.finder.fileAt(entry))
 			}
-			f := r.finder.fileAt(entry)
-			candidates[i] = append(candidates[i], f)
-			if r.finder.tree.objectID(entry.target) == "" {
-				onDisk = append(onDisk, f.source)
-			} else {
-				inCommits = append(inCommits, f.source)
-			}
+		}
+	})
+	var onDisk, inCommits []*source
+	for _, f := range slices.Concat(candidates...) {
+		if f.source.tree.objectID(f.source.target) == "" {
+			onDisk = append(onDisk, f.source)
+		} else {
+			inCommits = append(inCommits, f.source)
 		}
 	}
 	// The disk goes first, so that git is only asked for the files that differ from it.

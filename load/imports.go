@@ -77,7 +77,7 @@ func (r *resolver) enqueue(f *file) {
 
 func (r *resolver) resolve(importer *file, imp protoscan.Import) *file {
 	name := imp.Path
-	if known := r.files[name]; known != nil && known.source == nil {
+	if known := r.files[name]; known != nil && (known.source == nil || len(r.matches[name]) == 1) {
 		return known
 	}
 	matches, searched := r.matches[name]

@@ -66,6 +66,9 @@ func newGraph(older, newer *revision, contents *contentCache) *graph {
 	g := &graph{revisions: [2]*revision{older, newer}, contents: contents, importers: map[string][]string{}, byPackage: map[string][]string{}}
 	g.clashProne = sync.OnceValue(newer.clashProne)
 	g.eachFile(func(f *file) {
+		if twin := newer.files[f.name]; twin != nil && twin != f && twin.outline == f.outline && len(twin.imports) == len(f.outline.Imports) {
+			return
+		}
 		g.byPackage[f.outline.Package] = append(g.byPackage[f.outline.Package], f.name)
 		for _, imported := range f.imports {
 			g.importers[imported.name] = append(g.importers[imported.name], f.name)

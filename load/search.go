@@ -20,7 +20,13 @@ func (f *finder) search(name string, importer *file) []match {
 	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
 		return nil
 	}
-	ways := []func(string) []match{f.inDeclaredRoots, f.inInputFolder, f.inImportPaths, f.inOwnModules, f.bySuffix, f.inAncestors}
+	// Most imports end here, with no need to ask the registry.
+	for _, way := range []func(string) []match{f.inDeclaredRoots, f.inInputFolder, f.inImportPaths} {
+		if matches := way(name); len(matches) > 0 {
+			return matches
+		}
+	}
+	ways := []func(string) []match{f.inOwnModules, f.bySuffix, f.inAncestors}
 	builtin := findBuiltin(name)
 	if builtin == nil {
 		ways = append(ways, f.inDependencies, f.byPackage, f.inRepository)

@@ -45,7 +45,7 @@ func (l *lexer) next() (token, bool) {
 	gapStart := l.at
 	l.skipGap()
 	if l.at == len(l.text) {
-		l.checkLineLength(l.at)
+		l.endLine(l.at)
 		return token{}, false
 	}
 	start, c := l.at, l.text[l.at]
@@ -78,38 +78,47 @@ func (l *lexer) next() (token, bool) {
 	} else if start > gapStart {
 		l.code = append(l.code, ' ')
 	}
-	l.code = append(l.code, l.text[start:l.at]...)
+	if l.at == start+1 {
+		l.code = append(l.code, c)
+	} else {
+		l.code = append(l.code, l.text[start:l.at]...)
+	}
 	return token{start, l.at}, l.fault == nil
 }
 
 func (l *lexer) skipGap() {
-	text := l.text
-	for l.at < len(text) {
-		switch text[l.at] {
-		case ' ', '\t', '\v', '\f', '\r':
-			l.at++
-		case '\n':
-			l.endLine(l.at)
-			l.at++
-		case '/':
-			if !l.skipComment() {
+	text, at := l.text, l.at
+	for at < len(text) {
+		switch c := text[at]; {
+		case c == ' ':
+			at++
+		case c > '/':
+			l.at = at
+			return
+		case c == '\n':
+			l.endLine(at)
+			at++
+		case c == '\t' || c == '\v' || c == '\f' || c == '\r':
+			at++
+		default:
+			if l.at = at; c != '/' || !l.skipComment() {
 				return
 			}
-		default:
-			return
+			at = l.at
 		}
 	}
+	l.at = at
 }
 
 func (l *lexer) endLine(newline int) {
-	l.checkLineLength(newline)
+	if newline-l.lineStart > MaxLineBytes {
+		l.failLongLine()
+	}
 	l.lineStart, l.lineTokens = newline+1, 0
 }
 
-func (l *lexer) checkLineLength(end int) {
-	if end-l.lineStart > MaxLineBytes {
-		l.failf(l.lineStart, "this line is longer than %d bytes, which is the limit; break it up", MaxLineBytes)
-	}
+func (l *lexer) failLongLine() {
+	l.failf(l.lineStart, "this line is longer than %d bytes, which is the limit; break it up", MaxLineBytes)
 }
 
 func (l *lexer) skipComment() bool {
