@@ -15,7 +15,19 @@ type Revision struct {
 type Options struct {
 	// Comments lists edited comments too.
 	Comments bool
-	// Dialect is the JSON that the json surface is judged by: "protojson", "kubernetes",
-	// or "auto" (also when empty), which decides for each file.
-	Dialect string
+	// Dialect is the JSON that the json surface is judged by. The default is DialectAuto.
+	Dialect Dialect
 }
+
+// A Dialect is a mapping from messages to JSON.
+type Dialect string
+
+// The dialects.
+const (
+	// DialectAuto picks Kubernetes for packages under k8s.io and for files that use their types.
+	DialectAuto Dialect = "auto"
+	// DialectProtoJSON is the JSON mapping of the Protobuf runtimes.
+	DialectProtoJSON Dialect = "protojson"
+	// DialectKubernetes is the JSON of the Kubernetes API.
+	DialectKubernetes Dialect = "kubernetes"
+)

@@ -156,9 +156,9 @@ func packageVanished(name fullName, from, to *revision) bool {
 // dialect returns the JSON by which a declaration is judged.
 func (m *matching) dialect(d descriptor) schema.Dialect {
 	switch m.options.Dialect {
-	case "protojson":
+	case DialectProtoJSON:
 		return schema.ProtoJSON
-	case "kubernetes":
+	case DialectKubernetes:
 		return schema.Kubernetes
 	}
 	file := d.ParentFile()

@@ -77,7 +77,7 @@ func (s *source) compareQuietly(ctx context.Context, oldInput, newInput string, 
 	progress.set("Comparing")
 	return &comparison{
 		oldInput: oldInput, newInput: newInput, before: before, after: after,
-		changes:  diff.Compare(revision(before), revision(after), diff.Options{Comments: options.Comments, Dialect: s.dialect}),
+		changes:  diff.Compare(revision(before), revision(after), diff.Options{Comments: options.Comments, Dialect: diff.Dialect(s.dialect)}),
 		warnings: appendNew(slices.Clone(before.Warnings), after.Warnings...),
 	}, nil
 }
