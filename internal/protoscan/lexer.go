@@ -68,14 +68,15 @@ func (l *lexer) next() (token, bool) {
 	if l.lineTokens++; l.lineTokens > MaxLineTokens {
 		l.failf(start, "this line holds more than %d tokens, which is the limit; break it up", MaxLineTokens)
 	}
-	if len(l.code) == 0 {
+	switch {
+	case len(l.code) == 0:
 		l.headerEnd = start
 		if l.hasMarker {
 			l.headerEnd = 0
 		}
-	} else if l.keepsLines && l.lineTokens == 1 {
+	case l.keepsLines && l.lineTokens == 1:
 		l.code = append(l.code, '\n')
-	} else if start > gapStart {
+	case start > gapStart:
 		l.code = append(l.code, ' ')
 	}
 	if l.at == start+1 {
