@@ -131,17 +131,9 @@ func isTopLevel(d descriptor) bool {
 	return top
 }
 
-// element describes one value of a field: for a map that is its value, else the field itself.
-func element(field fieldDesc) fieldDesc {
-	if field.IsMap() {
-		return field.MapValue()
-	}
-	return field
-}
-
 // namedType returns the message or enum that a field holds, or nil for a scalar.
 func namedType(field fieldDesc) descriptor {
-	field = element(field)
+	field = schema.Element(field)
 	if message := field.Message(); message != nil {
 		return message
 	}

@@ -13,7 +13,7 @@ func (m *matching) retype(p fieldPair) finding {
 		f.from, f.to = noun(namedType(p.old))+" "+f.from, noun(namedType(p.new))+" "+f.to
 	}
 	dialect := m.dialect(p.old)
-	oldValue, newValue := element(p.old), element(p.new)
+	oldValue, newValue := schema.Element(p.old), schema.Element(p.new)
 	var wire, json bool
 	if p.old.IsMap() == p.new.IsMap() {
 		f.impact.Wire, wire = m.wireLevel(oldValue, newValue)

@@ -91,7 +91,7 @@ func containerLevel(single, many fieldDesc, dialect schema.Dialect) Level {
 	if isRepeated(single) {
 		return Breaking
 	}
-	t, item := jsonTypeOf(single, dialect), jsonTypeOf(element(many), dialect)
+	t, item := jsonTypeOf(single, dialect), jsonTypeOf(schema.Element(many), dialect)
 	switch {
 	case t.is(schema.FormValue):
 		return Risky

@@ -140,7 +140,7 @@ func (m *matching) sameElement(old, field fieldDesc) bool {
 	if from, to := namedType(old), namedType(field); from != nil && to != nil {
 		return m.sameType(from, to)
 	}
-	return element(old).Kind() == element(field).Kind()
+	return schema.Element(old).Kind() == schema.Element(field).Kind()
 }
 
 // packageVanished reports whether nothing is left under a package's name.

@@ -5,6 +5,8 @@ import (
 	"strconv"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // fieldRules judge a field or an extension that both revisions have.
@@ -199,7 +201,7 @@ func isOpaque(p fieldPair) bool {
 }
 
 func holdsStrings(field fieldDesc) bool {
-	return element(field).Kind() == protoreflect.StringKind || field.IsMap() && field.MapKey().Kind() == protoreflect.StringKind
+	return schema.Element(field).Kind() == protoreflect.StringKind || field.IsMap() && field.MapKey().Kind() == protoreflect.StringKind
 }
 
 func defaultValue(field fieldDesc) valueDesc {

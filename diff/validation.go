@@ -131,7 +131,7 @@ func ruleDifferences(from, to ruled) []difference {
 	differences := []difference{
 		flagDifference("required", from.Required, to.Required, required),
 		{choose(from.IgnoreZero, "ignore if zero", ""), choose(to.IgnoreZero, "ignore if zero", ""), max(zero, levelIf(!to.IgnoreZero && len(to.Opaque) > 0, Risky))},
-		{choose(from.SkipNested, "skip", ""), choose(to.SkipNested, "skip", ""), levelIf(!to.SkipNested && element(to.field).Message() != nil, Risky)},
+		{choose(from.SkipNested, "skip", ""), choose(to.SkipNested, "skip", ""), levelIf(!to.SkipNested && schema.Element(to.field).Message() != nil, Risky)},
 		{valuesText(from), valuesText(to), values},
 		{sizeText("items", from.Count), sizeText("items", to.Count), levelIf(!to.lenient(to.Count).holds(from.strict(from.Count)), Breaking)},
 		flagDifference("unique", from.Unique, to.Unique, levelIf(from.Count.Limit() > 1, Breaking)),

@@ -50,7 +50,7 @@ func (r ruled) value() fieldDesc {
 	if r.part == eachKey && r.field.IsMap() {
 		return r.field.MapKey()
 	}
-	return element(r.field)
+	return schema.Element(r.field)
 }
 
 func (r ruled) kind() protoreflect.Kind { return jsonTypeOf(r.value(), schema.ProtoJSON).kind }

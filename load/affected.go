@@ -104,6 +104,9 @@ func (g *graph) declarationsOf(f *file) (protoscan.Declarations, bool) {
 
 // mentioning returns the edited files, and those that an edit reaches by name. It skips what is known to be affected.
 func (g *graph) mentioning(edits map[string]*edit, known *nameSet) []string {
+	if len(edits) == 0 {
+		return nil
+	}
 	var reached []string
 	tainted := map[*file]names{}
 	for _, wave := range wavesOf(g.revisions[1].sortedFiles(), known) {

@@ -80,20 +80,10 @@ func (r *revision) leavesOut(name string) bool {
 // dropUnserved leaves out the source files that no service needs and the server does not know:
 // a server that never linked them says nothing about them.
 func dropUnserved(served, sources *revision) {
+	offered := slices.DeleteFunc(slices.Clone(sources.api), func(f *file) bool { return !f.outline.HasService && served.files[f.name] == nil })
 	needed := map[*file]bool{}
-	var need func(f *file)
-	need = func(f *file) {
-		if !needed[f] {
-			needed[f] = true
-			for _, imported := range f.imports {
-				need(imported)
-			}
-		}
-	}
-	for _, f := range sources.api {
-		if f.outline.HasService || served.files[f.name] != nil {
-			need(f)
-		}
+	for _, f := range importsFirst(offered) {
+		needed[f] = true
 	}
 	for _, f := range sources.sortedFiles() {
 		if !needed[f] {

@@ -14,6 +14,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/protodiff/protodiff/internal/protoscan"
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // unchecked holds what a file uses without anyone having declared it.
@@ -167,14 +168,15 @@ func eachOptions(scope protoreflect.FullName, element protoreflect.Message, visi
 	case *descriptorpb.DescriptorProto:
 		scope = scope.Append(protoreflect.Name(element.GetName()))
 	}
-	fields := element.Descriptor().Fields()
-	each(fields, func(field protoreflect.FieldDescriptor) {
+	for field := range schema.Each(element.Descriptor().Fields()) {
 		switch {
 		case field.Message() == nil || !element.Has(field):
 		case field.IsList():
-			each(element.Get(field).List(), func(item protoreflect.Value) { eachOptions(scope, item.Message(), visit) })
+			for item := range schema.Each(element.Get(field).List()) {
+				eachOptions(scope, item.Message(), visit)
+			}
 		default:
 			eachOptions(scope, element.Get(field).Message(), visit)
 		}
-	})
+	}
 }

@@ -2,7 +2,7 @@ package load
 
 import (
 	"fmt"
-	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 
@@ -81,7 +81,7 @@ func (r *resolver) resolve(importer *file, imp protoscan.Import) *file {
 		return known
 	}
 	matches, searched := r.matches[name]
-	if !searched || len(matches) == 0 && r.missing[name] == nil {
+	if !searched {
 		matches = r.finder.search(name, importer)
 		r.matches[name] = matches
 	}
@@ -146,12 +146,7 @@ func (r *revision) sourceNamed(name string) *file {
 }
 
 func (r *resolver) reportMissing() {
-	names := make([]string, 0, len(r.missing))
-	for name := range r.missing {
-		names = append(names, name)
-	}
-	slices.Sort(names)
-	for _, name := range names {
+	for _, name := range slices.Sorted(maps.Keys(r.missing)) {
 		m := r.missing[name]
 		if r.allowMissing {
 			r.warnf("%s: the import %q was not found, so what it declares is not checked", m.importer.shown(), name)
@@ -163,7 +158,7 @@ func (r *resolver) reportMissing() {
 		}
 		if required, ok := r.finder.requiredModule(name); ok {
 			message += "; `go mod download " + required.Path + "` may bring it"
-		} else if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+		} else if !isImportPath(name) {
 			message += `; an import path starts at an import root, with forward slashes and no "." or ".."`
 		} else if r.isDescriptors && r.server == nil {
 			message += "; protoc adds it to a set with --include_imports"

@@ -17,7 +17,7 @@ type match struct {
 // search returns the matches of the first way of looking that has any. The user's own
 // copies come before the built-in files, and guesses far from the input after them.
 func (f *finder) search(name string, importer *file) []match {
-	if !fs.ValidPath(name) || strings.Contains(name, `\`) {
+	if !isImportPath(name) {
 		return nil
 	}
 	// Most imports end here, with no need to ask the registry.
@@ -45,6 +45,9 @@ func (f *finder) search(name string, importer *file) []match {
 	}
 	return nil
 }
+
+// isImportPath reports whether a name stays under its root on every system.
+func isImportPath(name string) bool { return fs.ValidPath(name) && !strings.Contains(name, `\`) }
 
 const inferred = "inferred from imports"
 

@@ -6,6 +6,8 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // symbols holds the full names of the types and extensions that a file can see.
@@ -17,9 +19,15 @@ func symbolsOf(file *descriptorpb.FileDescriptorProto, imports []protoreflect.Fi
 	s := symbols{map[protoreflect.FullName]bool{}, map[protoreflect.FullName]bool{}}
 	for _, imported := range imports {
 		eachContainer(imported, func(c container) {
-			each(c.Messages(), func(m protoreflect.MessageDescriptor) { s.types[m.FullName()] = true })
-			each(c.Enums(), func(e protoreflect.EnumDescriptor) { s.types[e.FullName()] = true })
-			each(c.Extensions(), func(x protoreflect.ExtensionDescriptor) { s.extensions[x.FullName()] = true })
+			for m := range schema.Each(c.Messages()) {
+				s.types[m.FullName()] = true
+			}
+			for e := range schema.Each(c.Enums()) {
+				s.types[e.FullName()] = true
+			}
+			for x := range schema.Each(c.Extensions()) {
+				s.extensions[x.FullName()] = true
+			}
 		})
 	}
 	declare := func(scope protoreflect.FullName, enums []*descriptorpb.EnumDescriptorProto, extensions []*descriptorpb.FieldDescriptorProto) {

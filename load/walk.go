@@ -3,6 +3,8 @@ package load
 import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // A container is a file or a message.
@@ -12,35 +14,39 @@ type container interface {
 	Extensions() protoreflect.ExtensionDescriptors
 }
 
-func each[D any](list interface {
-	Len() int
-	Get(int) D
-}, visit func(D),
-) {
-	for i := range list.Len() {
-		visit(list.Get(i))
-	}
-}
-
 // eachTopLevel visits what a file declares in its package. That includes the values of its enums.
 func eachTopLevel(file protoreflect.FileDescriptor, visit func(protoreflect.Descriptor)) {
-	each(file.Messages(), func(m protoreflect.MessageDescriptor) { visit(m) })
-	each(file.Services(), func(s protoreflect.ServiceDescriptor) { visit(s) })
-	each(file.Extensions(), func(x protoreflect.ExtensionDescriptor) { visit(x) })
-	each(file.Enums(), func(e protoreflect.EnumDescriptor) {
+	for m := range schema.Each(file.Messages()) {
+		visit(m)
+	}
+	for s := range schema.Each(file.Services()) {
+		visit(s)
+	}
+	for x := range schema.Each(file.Extensions()) {
+		visit(x)
+	}
+	for e := range schema.Each(file.Enums()) {
 		visit(e)
-		each(e.Values(), func(v protoreflect.EnumValueDescriptor) { visit(v) })
-	})
+		for v := range schema.Each(e.Values()) {
+			visit(v)
+		}
+	}
 }
 
 // eachContainer visits a file or message, and all messages inside it.
 func eachContainer(c container, visit func(container)) {
 	visit(c)
-	each(c.Messages(), func(m protoreflect.MessageDescriptor) { eachContainer(m, visit) })
+	for m := range schema.Each(c.Messages()) {
+		eachContainer(m, visit)
+	}
 }
 
 func eachExtension(file protoreflect.FileDescriptor, visit func(protoreflect.ExtensionDescriptor)) {
-	eachContainer(file, func(c container) { each(c.Extensions(), visit) })
+	eachContainer(file, func(c container) {
+		for x := range schema.Each(c.Extensions()) {
+			visit(x)
+		}
+	})
 }
 
 // eachMessage visits message protos, nested ones too, with their full names.

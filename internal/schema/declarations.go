@@ -70,3 +70,11 @@ func Each[T any](items List[T]) iter.Seq[T] {
 		}
 	}
 }
+
+// Element describes one value of a field: for a map that is its value, else the field itself.
+func Element(field protoreflect.FieldDescriptor) protoreflect.FieldDescriptor {
+	if field.IsMap() {
+		return field.MapValue()
+	}
+	return field
+}

@@ -15,6 +15,8 @@ import (
 	"google.golang.org/protobuf/proto"
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // An Encoding is a way for a message to travel.
@@ -77,7 +79,7 @@ func firstMissing(message protoreflect.Message) protoreflect.FullName {
 	}
 	var fields []protoreflect.FieldDescriptor
 	for field := range message.Range {
-		if element(field).Message() != nil {
+		if schema.Element(field).Message() != nil {
 			fields = append(fields, field)
 		}
 	}

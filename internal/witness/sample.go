@@ -90,13 +90,13 @@ func (s sampler) settings(field protoreflect.FieldDescriptor, depth int) []setti
 		return nil
 	}
 	var settings []setting
-	for _, value := range s.values(element(field), depth) {
+	for _, value := range s.values(schema.Element(field), depth) {
 		settings = append(settings, setting{elements: []protoreflect.Value{value}})
 	}
 	if field.Cardinality() != protoreflect.Repeated {
 		return settings
 	}
-	plain := sampler{root: s.root, only: s.only}.values(element(field), depth)
+	plain := sampler{root: s.root, only: s.only}.values(schema.Element(field), depth)
 	switch {
 	case len(plain) == 0:
 	case field.IsMap():

@@ -10,6 +10,8 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/reflect/protoregistry"
 	"google.golang.org/protobuf/types/dynamicpb"
+
+	"github.com/protodiff/protodiff/internal/schema"
 )
 
 // Types finds the extensions and Any payloads of one revision.
@@ -170,7 +172,7 @@ func (s Side) skeleton() (root, holder protoreflect.Message) {
 	root = least(s.Message)
 	holder = root
 	for _, field := range s.Path[:len(s.Path)-1] {
-		inner := least(element(field).Message())
+		inner := least(schema.Element(field).Message())
 		setting{elements: []protoreflect.Value{protoreflect.ValueOfMessage(inner)}}.apply(holder, field)
 		holder = inner
 	}
@@ -185,16 +187,8 @@ func usable(field protoreflect.FieldDescriptor) protoreflect.FieldDescriptor {
 	return field
 }
 
-// element describes one value of a field.
-func element(field protoreflect.FieldDescriptor) protoreflect.FieldDescriptor {
-	if field.IsMap() {
-		return field.MapValue()
-	}
-	return field
-}
-
 func isOpaque(field protoreflect.FieldDescriptor) bool {
-	field = element(field)
+	field = schema.Element(field)
 	return field.Kind() == 0 || field.Message() != nil && field.Message().IsPlaceholder() ||
 		field.Enum() != nil && field.Enum().IsPlaceholder()
 }
