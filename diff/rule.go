@@ -5,6 +5,7 @@ import (
 	"embed"
 	"slices"
 	"strings"
+	"sync"
 
 	"golang.org/x/tools/txtar"
 
@@ -31,7 +32,9 @@ type Rule struct {
 var examples embed.FS
 
 // Rules returns every rule, sorted by ID.
-func Rules() []Rule {
+func Rules() []Rule { return slices.Clone(allRules()) }
+
+var allRules = sync.OnceValue(func() []Rule {
 	rules := slices.Concat(
 		packageRules.describe(), fileRules.describe(), declarationRules.describe(), reservationRules.describe(),
 		fieldRules.describe(), fieldTypeRules.describe(), oneofRules.describe(), enumRules.describe(), valueRules.describe(),
@@ -40,7 +43,9 @@ func Rules() []Rule {
 	)
 	slices.SortFunc(rules, func(a, b Rule) int { return strings.Compare(a.ID, b.ID) })
 	return rules
-}
+})
+
+var verdictPunctuation = strings.NewReplacer("=", " ", " ", ", ")
 
 // exampleOf returns the .proto files of a rule's fixture, followed by the verdict that the fixture expects.
 func exampleOf(id string) string {
@@ -51,7 +56,7 @@ func exampleOf(id string) string {
 		if file.Name == "want" {
 			_, verdict, _ := strings.Cut("\n"+string(file.Data), "\n"+id+" ")
 			verdict, _, _ = strings.Cut(verdict, "\n")
-			example.WriteString(" // Verdict: " + strings.NewReplacer("=", " ", " ", ", ").Replace(verdict) + "\n")
+			example.WriteString(" // Verdict: " + verdictPunctuation.Replace(verdict) + "\n")
 			continue
 		}
 		if len(files) > 2 {

@@ -14,8 +14,8 @@ type bracket struct {
 	extendee      string
 }
 
-func (s *scanner) closerOf(b bracket) byte {
-	switch s.text[b.start] {
+func closerOf(opener byte) byte {
+	switch opener {
 	case '{':
 		return '}'
 	case '[':
@@ -47,7 +47,7 @@ func (s *scanner) closeBracket(t token) {
 	switch {
 	case innermost < 0, closer != '}' && s.text[s.open[innermost].start] == '{':
 		s.failf(t.start, "this %c closes nothing", closer)
-	case closer != s.closerOf(s.open[innermost]):
+	case closer != closerOf(s.text[s.open[innermost].start]):
 		s.failUnclosed(s.open[innermost])
 	default:
 		b := s.open[innermost]
@@ -86,5 +86,5 @@ func (s *scanner) failUnclosed(b bracket) {
 		what = keyword + " " + string(s.bytesOf(b.name))
 	}
 	line := 1 + bytes.Count(s.text[:b.start], []byte("\n"))
-	s.failf(b.start, "%s, opened at line %d, is never closed; add the missing %c", what, line, s.closerOf(b))
+	s.failf(b.start, "%s, opened at line %d, is never closed; add the missing %c", what, line, closerOf(s.text[b.start]))
 }

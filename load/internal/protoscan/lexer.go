@@ -185,7 +185,18 @@ func (l *lexer) noteMarker(comment []byte) {
 	}
 }
 
+// plainStringLength returns the length of the string literal that text starts with.
+// It returns false if the literal has an escape or is not closed.
+func plainStringLength(text []byte) (length int, ok bool) {
+	value, _, closed := bytes.Cut(text[1:], text[:1])
+	return len(value) + 2, closed && bytes.IndexByte(value, '\n') < 0 && bytes.IndexByte(value, '\\') < 0
+}
+
 func (l *lexer) skipString(quote byte) {
+	if length, ok := plainStringLength(l.text[l.at:]); ok {
+		l.at += length
+		return
+	}
 	for i := l.at + 1; i < len(l.text) && l.text[i] != '\n'; i++ {
 		switch l.text[i] {
 		case quote:

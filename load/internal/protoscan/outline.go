@@ -79,16 +79,25 @@ var (
 )
 
 // Scan returns the outline of a text in which CRLF has been replaced with LF.
-func Scan(text []byte) *Outline { return scan(text, !hasLongLine(text)) }
+func Scan(text []byte) *Outline {
+	outline := scan(text, !hasLongLine(text))
+	if outline.Err != nil {
+		// The indentation inside the skipped blocks shows which one lacks its brace.
+		return scan(text, false)
+	}
+	return outline
+}
 
-// scan is Scan. The result does not depend on skipsFields, unless a line has too many tokens.
-func scan(text []byte, skipsFields bool) *Outline {
+// scan is Scan. Apart from the wording and place of an error, the result does not depend on skipsBlocks,
+// unless a line has too many tokens.
+func scan(text []byte, skipsBlocks bool) *Outline {
 	s := scanners.Get().(*scanner)
 	outline := new(Outline)
 	*s = scanner{
-		lexer: lexer{text: text, lacksCR: lacksCR(text)}, outline: outline, skipsFields: skipsFields,
+		lexer: lexer{text: text, lacksCR: lacksCR(text)}, outline: outline,
 		open: s.open[:0], statement: s.statement[:0], imports: s.imports[:0], declares: s.declares[:0],
 	}
+	s.skipsBlocks = skipsBlocks && s.lacksCR
 	s.checkNoNUL()
 	s.run()
 	outline.Imports, outline.Declares = append(outline.Imports, s.imports...), append(outline.Declares, s.declares...)

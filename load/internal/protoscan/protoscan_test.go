@@ -105,21 +105,32 @@ func TestSyntaxErrors(t *testing.T) {
 	}
 }
 
-func TestSkippingFieldsKeepsTheOutline(t *testing.T) {
+func TestSkippingBlocksKeepsTheOutline(t *testing.T) {
 	pieces := []string{
-		"message A {", "enum E {", "extend a.B {", "extend", "oneof o {", "service S {", "}", "}", "{", "\n", "\n", "// a;\n", "/* { */",
-		"int32 a = 1", "optional group G = 2", "X = -1", ";", ";", "; int32 b = 2 [", "]", "; option (", ")", "<", ">", "a.b", ",", `"s;"`, "=======",
-		"; option (a).response_type =", "import", "package p",
+		"message A {", "enum E {", "extend a.B {", "extend", "oneof o {", "service S {", "}", "}", "}", "{", "\n", "\n", "// a;}\n", "/* { */", "/",
+		"int32 a = 1", "optional group G = 2", "X = -1", ";", ";", "; int32 b = 2 [", "]", "; option (", ")", "<", ">", "a.b", ",",
+		`"s;}"`, `"`, `'`, `\`, "\r", "é", "=======", "<<<<<<<", ">>>>>>> ", "; option (a).response_type =", "import", "package p",
 	}
+	starts := []string{"message M {", "service S { rpc R(A) returns (A) {"}
 	random := rand.New(rand.NewPCG(1, 0))
-	for range 50_000 {
-		text := []byte("message M {")
-		for range random.IntN(16) {
+	valid := 0
+	for i := range 200_000 {
+		start := starts[i%len(starts)]
+		text := []byte(start)
+		for range random.IntN(8) {
 			text = append(append(text, " "[random.IntN(2):]...), pieces[random.IntN(len(pieces))]...)
 		}
-		if want, got := scan(text, false), scan(text, true); !reflect.DeepEqual(want, got) {
+		text = append(text, strings.Repeat("}\n", strings.Count(start, "{"))...)
+		want, got := scan(text, false), Scan(text)
+		if !reflect.DeepEqual(want, got) {
 			t.Fatalf("%q (-all tokens +skipping):\n%s", text, cmp.Diff(want, got))
 		}
+		if want.Err == nil {
+			valid++
+		}
+	}
+	if valid < 20_000 {
+		t.Errorf("only %d texts were valid", valid)
 	}
 }
 
@@ -161,6 +172,9 @@ func FuzzScan(f *testing.F) {
 	f.Fuzz(func(t *testing.T, text string) {
 		outline := Scan([]byte(text))
 		Split([]byte(text))
+		if d := cmp.Diff(scan([]byte(text), false), outline); d != "" {
+			t.Errorf("(-all tokens +skipping):\n%s", d)
+		}
 		if outline.Err != nil && outline.Err.Offset > len(text) {
 			t.Errorf("the error %+v is outside the text", outline.Err)
 		}

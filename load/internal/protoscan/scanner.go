@@ -19,8 +19,8 @@ type scanner struct {
 	statement []token
 	// extendee is the message that the latest extend block names.
 	extendee string
-	// skipsFields allows skipField.
-	skipsFields bool
+	// skipsBlocks allows skipBlock.
+	skipsBlocks bool
 	// imports and declares are reused for each text, so that the outline gets slices of the right size.
 	imports  []Import
 	declares []Name
@@ -46,6 +46,9 @@ func (s *scanner) run() {
 			s.openBracket(t)
 			s.readDeclaration()
 			s.statement = s.statement[:0]
+			if s.skipsBlocks && s.err == nil {
+				s.skipBlock()
+			}
 		case '}':
 			s.closeBracket(t)
 			s.statement = s.statement[:0]
@@ -60,10 +63,6 @@ func (s *scanner) run() {
 			s.statement = append(s.statement, t)
 		default:
 			s.statement = append(s.statement, t)
-			continue
-		}
-		if s.skipsFields {
-			s.skipField()
 		}
 	}
 	s.checkAllClosed()

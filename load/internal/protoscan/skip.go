@@ -1,32 +1,99 @@
 package protoscan
 
-import "bytes"
+import (
+	"bytes"
+	"math/bits"
+)
 
-// isFieldByte holds the bytes of a field or an option between its brackets, apart from strings.
-var isFieldByte = byteSet(wordBytes + " =,-")
-
-// skipField passes over the next words, such as "repeated string tags = 3", without splitting them into tokens.
-// It does so only where the outline needs none of them: in a message, outside an extend block,
-// and before a bracket or semicolon that shows that they are not the heading of a block.
-// Such words are most of a file, and every file of a tree is scanned.
-func (s *scanner) skipField() {
-	if !s.isInMessage() || string(s.bytesOf(s.open[len(s.open)-1].keyword)) == "extend" {
+// skipBlock passes over the inside of the block that was just opened, if the outline needs nothing from it.
+// Top-level messages and the bodies of rpcs are most of a file, and every file of a tree is scanned.
+func (s *scanner) skipBlock() {
+	keyword := string(s.bytesOf(s.open[0].keyword))
+	isMessage, isRPC := keyword == "message" && len(s.open) == 1, keyword == "service" && len(s.open) == 2
+	if !isMessage && !isRPC {
 		return
 	}
-	s.skipGap()
-	text, end := s.text, s.at
-	if end == s.lineStart {
-		// This may be a conflict marker.
-		return
+	length, ok := plainBlockLength(s.text[s.at:], MaxDepth-len(s.open))
+	// readNamedType looks for response_type and metadata_type.
+	if ok && (isMessage || !bytes.Contains(s.text[s.at:s.at+length], []byte("_type"))) {
+		s.at += length
+		s.lineStart = s.at
 	}
-	for end < len(text) && isFieldByte[text[end]] {
-		end++
+}
+
+// needsLook is 0 for the bytes that plainBlockLength passes without a look at their neighbors.
+var needsLook = func() (table [256]uint8) {
+	for c := range table {
+		table[c] = 1
 	}
-	if end > s.at && end < len(text) && (text[end] == ';' || text[end] == '[' || text[end] == ']' || text[end] == ')') {
-		s.statement = append(s.statement, token{s.at, end})
-		s.at = end
-		s.lineTokens++
+	for _, c := range []byte(wordBytes + " \t\n;,:+-") {
+		table[c] = 0
 	}
+	table['x'] = 1 // The rarest letter of "extend".
+	return table
+}()
+
+// plainBlockLength returns the offset of the brace that closes a block, given the text after its opening brace.
+// It returns false if the block has anything unusual, which includes every syntax error and the word "extend".
+// The text must have no carriage return, and brackets may nest up to maxDepth.
+func plainBlockLength(text []byte, maxDepth int) (length int, ok bool) {
+	closers := make([]byte, 0, MaxDepth)
+	for at := nextToLookAt(text, 0); at < len(text)-1; at = nextToLookAt(text, at+1) {
+		switch c, rest := text[at], text[at+1:]; c {
+		case '/':
+			end := bytes.IndexByte(rest, '\n')
+			if rest[0] != '/' || end < 0 {
+				return 0, false
+			}
+			at += 1 + end
+		case '=':
+			if rest[0] == '=' {
+				// This may be a conflict marker.
+				return 0, false
+			}
+		case 'x':
+			if bytes.HasPrefix(rest, []byte("tend")) {
+				return 0, false
+			}
+		case '"', '\'':
+			length, ok := plainStringLength(text[at:])
+			if !ok {
+				return 0, false
+			}
+			at += length - 1
+		case '{', '[', '(', '<':
+			if len(closers) == maxDepth || c == '<' && rest[0] == '<' {
+				return 0, false
+			}
+			closers = append(closers, closerOf(c))
+		case '}', ']', ')', '>':
+			if len(closers) == 0 {
+				return at, c == '}'
+			}
+			if c != closers[len(closers)-1] || c == '>' && rest[0] == '>' {
+				return 0, false
+			}
+			closers = closers[:len(closers)-1]
+		default:
+			return 0, false
+		}
+	}
+	return 0, false
+}
+
+// nextToLookAt returns the first offset, starting at the given one, whose byte is in needsLook, or else len(text).
+func nextToLookAt(text []byte, at int) int {
+	// One branch for eight bytes is mispredicted less often than one for each.
+	for t := &needsLook; at+8 <= len(text); at += 8 {
+		b := text[at : at+8]
+		if found := t[b[0]] | t[b[1]]<<1 | t[b[2]]<<2 | t[b[3]]<<3 | t[b[4]]<<4 | t[b[5]]<<5 | t[b[6]]<<6 | t[b[7]]<<7; found != 0 {
+			return at + bits.TrailingZeros8(found)
+		}
+	}
+	for at < len(text) && needsLook[text[at]] == 0 {
+		at++
+	}
+	return at
 }
 
 // hasLongLine reports whether a line is long enough to have too many tokens. All tokens must then be counted.
