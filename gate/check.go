@@ -13,6 +13,7 @@ import (
 	"github.com/protodiff/protodiff/gate/internal/repo"
 	"github.com/protodiff/protodiff/gate/internal/reuse"
 	"github.com/protodiff/protodiff/internal/config"
+	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/git"
 )
 
@@ -44,7 +45,7 @@ var ErrNoBase = base.ErrNotFound
 
 // Check compares an input, including its uncommitted files, with its base, and applies the settings to the changes.
 func Check(ctx context.Context, input string, opts CheckOptions) (*Result, error) {
-	ctx = git.WithCache(ctx)
+	ctx = dirs.WithCache(git.WithCache(ctx))
 	p, err := open(ctx, input, opts.Options)
 	if err == nil && opts.Staged {
 		p, err = p.inIndex(ctx)

@@ -11,6 +11,7 @@ import (
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/gate/internal/modules"
 	"github.com/protodiff/protodiff/internal/config"
+	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/git"
 	"github.com/protodiff/protodiff/internal/input"
 	"github.com/protodiff/protodiff/internal/paths"
@@ -21,7 +22,7 @@ import (
 // Compare compares two inputs as they are, and applies the settings of the second to the changes.
 // The settings of each folder or commit say which of its files are the API.
 func Compare(ctx context.Context, oldInput, newInput string, opts Options) (*Result, error) {
-	ctx = git.WithCache(ctx)
+	ctx = dirs.WithCache(git.WithCache(ctx))
 	p, err := open(ctx, newInput, opts)
 	if err != nil {
 		return nil, err

@@ -60,7 +60,7 @@ func (p *project) withOwnSettings(ctx context.Context, in input.Input) *project 
 	var err error
 	if in.Kind == input.Disk {
 		// An old revision may name a rule that this release does not know.
-		other.config, err = readConfig(config.Disk, other.given, p.opts, nil)
+		other.config, err = readConfig(config.DiskIn(ctx), other.given, p.opts, nil)
 	} else if _, _, err = repo.FindCommit(ctx, in, in.Ref); err != nil {
 		return nil // Loading the input reports that.
 	} else {

@@ -6,9 +6,9 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/apifiles"
 	"github.com/protodiff/protodiff/load/internal/listing"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/partition"
 	"github.com/protodiff/protodiff/load/internal/resolve"
 	"github.com/protodiff/protodiff/load/internal/source"

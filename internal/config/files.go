@@ -4,10 +4,10 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"os"
 	"strings"
 
+	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/git"
 )
 
@@ -26,9 +26,14 @@ type Files interface {
 }
 
 // Disk is the work tree.
-var Disk Files = disk{}
+var Disk = DiskIn(context.Background())
 
-type disk struct{}
+// DiskIn returns the work tree for the operation that ctx belongs to.
+func DiskIn(ctx context.Context) Files {
+	return disk{func(dir string) []string { return list(ctx, dir) }}
+}
+
+type disk struct{ list func(dir string) []string }
 
 func (disk) ReadFile(path string) ([]byte, error) {
 	file, err := os.Open(path)
@@ -52,25 +57,15 @@ func (disk) Exists(path string) bool {
 	return err == nil
 }
 
-// List ignores errors, because loading the input reports them.
-func (disk) List(dir string) []string {
-	names, _ := git.WorkTreeFiles(context.Background(), dir)
-	if len(names) > 0 {
+func (d disk) List(dir string) []string { return d.list(dir) }
+
+// list ignores errors, because loading the input reports them.
+func list(ctx context.Context, dir string) []string {
+	if names, _ := git.WorkTreeFiles(ctx, dir); len(names) > 0 {
 		return names
 	}
 	// The directory is outside a repository, or git ignores it as a whole.
-	_ = fs.WalkDir(os.DirFS(dir), ".", func(name string, entry fs.DirEntry, err error) error {
-		switch {
-		case err != nil:
-			return fs.SkipDir
-		case !entry.IsDir():
-			names = append(names, name)
-		case entry.Name() == ".git" || entry.Name() == "node_modules":
-			return fs.SkipDir
-		}
-		return nil
-	})
-	return names
+	return dirs.Files(ctx, absolute(dir), ".git", "node_modules")
 }
 
 func isHidden(name string) bool { return strings.HasPrefix(name, ".") }

@@ -128,15 +128,16 @@ func (c *commitFiles) List(dir string) []string {
 
 // WorkTree returns the files on disk, together with those that a sparse checkout keeps only in git's index.
 func WorkTree(ctx context.Context, in input.Input) (config.Files, error) {
+	disk := config.DiskIn(ctx)
 	root, ok := config.RepositoryRoot(cmp.Or(in.LocalPath(), "."))
 	if !ok {
-		return config.Disk, nil
+		return disk, nil
 	}
 	repository := &git.Repository{Root: RealPath(root)}
 	entries, err := repository.SparseEntries(ctx)
 	if len(entries) == 0 {
 		// A command that needs git reports what is wrong with it. The others must work without it.
-		return config.Disk, nil
+		return disk, nil
 	}
 	index := &commitFiles{repository: repository}
 	read := func(id string) ([]byte, error) { return repository.Blob(ctx, id) }
@@ -144,7 +145,7 @@ func WorkTree(ctx context.Context, in input.Input) (config.Files, error) {
 		index.entries = append(index.entries, entry{e, read})
 	}
 	index.sort()
-	return sparseFiles{config.Disk, index}, err
+	return sparseFiles{disk, index}, err
 }
 
 // sparseFiles are the files on disk, and those of the index that are not checked out.

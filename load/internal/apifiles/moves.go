@@ -11,10 +11,10 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/internal/paths"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/listing"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/protoscan"
 	"github.com/protodiff/protodiff/load/internal/source"
 	"github.com/protodiff/protodiff/load/internal/vfs"

@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/protodiff/protodiff/load/internal/parallel"
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/source"
 )
 

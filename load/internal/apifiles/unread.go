@@ -60,7 +60,7 @@ func changedNodeModules(scanner *source.Scanner, before, after *API) (skips []Sk
 			continue
 		}
 		for _, entry := range vfs.Walk(l.FS, skip.Path, vfs.Filter{}).Protos {
-			if !scanner.SameText(l.Locate(entry), after.Listing.Locate(entry)) {
+			if !scanner.SameText(l.Locate(entry), after.Listing.Locate(vfs.Entry{Path: entry.Path, Target: entry.Target})) {
 				skips = append(skips, Skip{l.Display(entry.Path), Reason(skip.Reason)})
 			}
 		}

@@ -17,9 +17,9 @@ import (
 	"golang.org/x/sync/semaphore"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 )
 
 // Options control compilation.

@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 
 	"github.com/protodiff/protodiff/internal/input"
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/internal/paths"
 	"github.com/protodiff/protodiff/load/internal/descset"
 	"github.com/protodiff/protodiff/load/internal/diag"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/reflection"
 	"github.com/protodiff/protodiff/load/internal/vfs"
 )
@@ -164,6 +164,6 @@ func list(l Listing, other *Listing) (*Listing, error) {
 		filter.IsOtherCheckout = func(dir string) bool { return l.Env.IsUntrackedCheckout(l.WorkTree, dir) }
 		filter.IsSubmodule = l.Env.IsSubmodule
 	}
-	l.Contents = vfs.Walk(l.FS, l.Dir, filter)
+	l.Contents = l.Env.Walk(l.FS, l.Dir, filter)
 	return &l, nil
 }

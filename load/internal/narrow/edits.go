@@ -4,8 +4,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/protoscan"
 )
 

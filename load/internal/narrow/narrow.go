@@ -10,8 +10,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 )
 
 // Needed returns the import paths of the files that a comparison of two graphs of source files must

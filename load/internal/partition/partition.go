@@ -12,9 +12,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/apifiles"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/resolve"
 )
 

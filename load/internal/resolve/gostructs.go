@@ -7,10 +7,10 @@ import (
 	"sync"
 
 	"github.com/protodiff/protodiff/internal/kubernetes"
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
 	"github.com/protodiff/protodiff/load/internal/gostruct"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/source"
 )
 

@@ -8,11 +8,11 @@
 package resolve
 
 import (
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/apifiles"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
 	"github.com/protodiff/protodiff/load/internal/listing"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/source"
 )
 

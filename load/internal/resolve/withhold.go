@@ -5,9 +5,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/internal/paths"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/protoscan"
 )
 

@@ -4,9 +4,9 @@ import (
 	"context"
 	"sync"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/internal/serviceconfig"
 	"github.com/protodiff/protodiff/load/internal/diag"
-	"github.com/protodiff/protodiff/load/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/source"
 	"github.com/protodiff/protodiff/load/internal/vfs"
 )
@@ -47,7 +47,7 @@ type reader struct {
 }
 
 type contentKey struct {
-	id string
+	id source.ID
 	// isNamed is a part of the key because a named file is parsed even if it lacks the type.
 	isNamed bool
 }
@@ -55,11 +55,6 @@ type contentKey struct {
 // readAll sets the content of each file.
 func readAll(ctx context.Context, scanner *source.Scanner, files []*file) error {
 	r := &reader{scanner: scanner, contents: map[contentKey]*content{}}
-	read := func(f *file) {
-		if ctx.Err() == nil {
-			r.read(f)
-		}
-	}
 	var onDisk, inGit []*file
 	for _, f := range files {
 		if f.FS.BlobID(f.Target) == "" {
@@ -68,11 +63,17 @@ func readAll(ctx context.Context, scanner *source.Scanner, files []*file) error 
 			inGit = append(inGit, f)
 		}
 	}
+	read := func(f *file) {
+		if ctx.Err() == nil {
+			r.read(f)
+		}
+	}
 	// The disk goes first, so that git is asked only for the blobs that differ from it.
 	parallel.Each(onDisk, read)
 	wanted := map[*vfs.Commit][]string{}
 	for _, f := range inGit {
-		if commit, ok := f.FS.(*vfs.Commit); ok && r.contents[contentKey{commit.BlobID(f.Target), f.isNamed}] == nil {
+		id, _ := scanner.Identify(f.Location)
+		if commit, ok := f.FS.(*vfs.Commit); ok && r.contents[contentKey{id, f.isNamed}] == nil {
 			wanted[commit] = append(wanted[commit], f.Target)
 		}
 	}
@@ -98,7 +99,7 @@ func (r *reader) read(f *file) {
 }
 
 func (r *reader) contentOf(key contentKey) *content {
-	if key.id == "" {
+	if key.id == (source.ID{}) {
 		return new(content)
 	}
 	r.mu.Lock()

@@ -1,33 +1,30 @@
 package source
 
 import (
-	"bytes"
 	"context"
-	"hash/maphash"
 	"runtime"
-	"strconv"
 	"sync"
 
-	"github.com/protodiff/protodiff/load/internal/parallel"
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/protoscan"
 	"github.com/protodiff/protodiff/load/internal/vfs"
 )
 
 // A Scanner scans files, and caches the results by content. It is safe for concurrent use.
 type Scanner struct {
-	// hash returns the ID of a file's bytes.
-	hash func(data []byte) string
+	// blobIDOf is nil if no revision is a commit.
+	blobIDOf func(data []byte) string
 
 	mu   sync.Mutex
-	byID map[string]*content
+	byID map[ID]*content
 }
 
 // A content is some bytes that are scanned once, in however many files they are found.
 type content struct {
-	id   string
-	hash func(data []byte) string
-
 	once sync.Once
+	// scanned is the file that was read for the scan, and checksum is that of its bytes.
+	scanned  *File
+	checksum uint64
 	scanResult
 
 	digestOnce sync.Once
@@ -48,13 +45,10 @@ type scanResult struct {
 // NewScanner returns a scanner for the given file systems. If one is a commit, files are
 // identified by git's blob IDs, so that a blob equal to a file on disk is never read.
 func NewScanner(systems ...vfs.FS) *Scanner {
-	seed := maphash.MakeSeed()
-	s := &Scanner{byID: map[string]*content{}, hash: func(data []byte) string {
-		return strconv.FormatUint(maphash.Bytes(seed, data), 36) + "/" + strconv.Itoa(len(data))
-	}}
+	s := &Scanner{byID: map[ID]*content{}}
 	for _, fsys := range systems {
 		if commit, ok := fsys.(*vfs.Commit); ok {
-			s.hash = commit.BlobHasher()
+			s.blobIDOf = commit.BlobHasher()
 		}
 	}
 	return s
@@ -82,18 +76,26 @@ func (s *Scanner) Scan(at Location) *File {
 }
 
 func (s *Scanner) scanWith(b *buffers, at Location) *File {
-	if id := at.FS.BlobID(at.Target); id != "" {
-		c := s.contentOf(id)
-		c.once.Do(func() { c.scanResult = b.scan(b.read(at)) })
-		return &File{at, c}
+	f := &File{Location: at}
+	id, read := ID{blob: at.blobID()}, func() ([]byte, error) { return b.read(at) }
+	if id.blob == "" {
+		data, err := read()
+		if err != nil {
+			f.content = &content{scanned: f, scanResult: b.scan(nil, err)}
+			return f
+		}
+		id, read = s.idOfBytes(data), func() ([]byte, error) { return data, nil }
 	}
-	data, err := b.read(at)
-	if err != nil {
-		return &File{at, &content{scanResult: b.scan(nil, err)}}
-	}
-	c := s.contentOf(s.hash(data))
-	c.once.Do(func() { c.scanResult = b.scan(data, nil) })
-	return &File{at, c}
+	c := s.contentOf(id)
+	c.once.Do(func() {
+		data, err := read()
+		if c.checksum = id.checksum; id.blob != "" {
+			c.checksum = checksumOf(data)
+		}
+		c.scanned, c.scanResult = f, b.scan(data, err)
+	})
+	f.content = c
+	return f
 }
 
 // scan scans the result of reading a file.
@@ -110,15 +112,24 @@ func (b *buffers) scan(data []byte, err error) scanResult {
 	return scanResult{size: len(b.text), outline: protoscan.Scan(b.text)}
 }
 
-func (s *Scanner) contentOf(id string) *content {
+func (s *Scanner) contentOf(id ID) *content {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	c := s.byID[id]
 	if c == nil {
-		c = &content{id: id, hash: s.hash}
+		c = new(content)
 		s.byID[id] = c
 	}
 	return c
+}
+
+// reserve makes room for n contents if there are none yet.
+func (s *Scanner) reserve(n int) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	if len(s.byID) == 0 {
+		s.byID = make(map[ID]*content, n)
+	}
 }
 
 // ScanAll returns the file at each location, scanned on all cores.
@@ -132,6 +143,7 @@ func (s *Scanner) ScanAll(ctx context.Context, locations []Location) ([]*File, e
 		}
 	}
 	files := make([]*File, len(locations))
+	s.reserve(max(len(onDisk), len(inGit)))
 	// These buffers grow to the size of the largest file. In bufferPool, they would outlive two collections.
 	free := make(chan *buffers, runtime.GOMAXPROCS(0))
 	for range cap(free) {
@@ -158,7 +170,7 @@ func (s *Scanner) prefetch(locations []Location) {
 	wanted := map[*vfs.Commit][]string{}
 	s.mu.Lock()
 	for _, at := range locations {
-		if commit, ok := at.FS.(*vfs.Commit); ok && s.byID[commit.BlobID(at.Target)] == nil {
+		if commit, ok := at.FS.(*vfs.Commit); ok && s.byID[ID{blob: at.blobID()}] == nil {
 			wanted[commit] = append(wanted[commit], at.Target)
 		}
 	}
@@ -166,37 +178,4 @@ func (s *Scanner) prefetch(locations []Location) {
 	for commit, files := range wanted {
 		commit.Prefetch(files)
 	}
-}
-
-// SameText reports whether two files have the same text, apart from their encodings and line endings.
-// It does not scan them. Files that cannot be read are the same only if neither can.
-func (s *Scanner) SameText(a, b Location) bool {
-	if id := s.idOf(a); id != "" && id == s.idOf(b) {
-		return true
-	}
-	textA, errA := readText(a)
-	textB, errB := readText(b)
-	return (errA == nil) == (errB == nil) && bytes.Equal(textA, textB)
-}
-
-// idOf returns the ID of a file's bytes, or "" if the file cannot be read.
-func (s *Scanner) idOf(at Location) string {
-	if id := at.FS.BlobID(at.Target); id != "" {
-		return id
-	}
-	b := bufferPool.Get().(*buffers)
-	defer bufferPool.Put(b)
-	data, err := b.read(at)
-	if err != nil {
-		return ""
-	}
-	return s.hash(data)
-}
-
-func readText(at Location) ([]byte, error) {
-	data, err := at.FS.ReadFile(at.Target, MaxBytes, nil)
-	if err != nil {
-		return nil, err
-	}
-	return decode(data, nil)
 }

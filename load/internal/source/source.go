@@ -51,11 +51,11 @@ func (f *File) Text() ([]byte, error) {
 	}
 	b := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
-	data, err := b.read(f.Location)
+	data, err := b.read(f.content.scanned.Location)
 	if err != nil {
 		return nil, err
 	}
-	if f.FS.BlobID(f.Target) == "" && f.content.hash(data) != f.content.id {
+	if checksumOf(data) != f.content.checksum {
 		return nil, errors.New("the file changed while it was being read; run again")
 	}
 	return decode(data, nil)
@@ -108,12 +108,11 @@ func decode(data, buffer []byte) ([]byte, error) {
 // TextGetter returns a function that yields the file's text after loading, or nil if the file has
 // changed. The text of a git blob stays in memory; a file on disk is read again.
 func (f *File) TextGetter(text []byte) func() []byte {
-	if f.FS.BlobID(f.Target) != "" {
+	if at := f.content.scanned; at.FS.BlobID(at.Target) != "" {
 		return func() []byte { return text }
 	}
-	onDisk := &File{Location{FS: vfs.Disk, Entry: f.Entry}, f.content}
 	return sync.OnceValue(func() []byte {
-		text, _ := onDisk.Text()
+		text, _ := f.Text()
 		return text
 	})
 }

@@ -10,7 +10,6 @@ import (
 	"io/fs"
 	"path"
 	"path/filepath"
-	"slices"
 	"strings"
 	"sync"
 
@@ -27,18 +26,9 @@ type Commit struct {
 	env     *Env
 	ref     string
 	newHash func() hash.Hash
-	blobs   map[string]blob
-	dirs    map[string][]DirEntry
-	// dirErrors holds the submodules whose commit is not available.
-	dirErrors map[string]error
+	folders tree
 	// pins holds the commit of each submodule.
 	pins map[string]string
-}
-
-type blob struct {
-	id     string
-	isLink bool
-	store  *blobStore
 }
 
 // A blobStore is the repository of a commit or of one of its submodules.
@@ -53,8 +43,7 @@ var errNotCheckedOut = errors.New("this submodule is not checked out; run git su
 func (e *Env) newCommit(ref string, workTree *WorkTree) *Commit {
 	return &Commit{
 		WorkTree: workTree, env: e, ref: ref, newHash: sha1.New,
-		blobs: map[string]blob{}, dirs: map[string][]DirEntry{workTree.Root: nil}, dirErrors: map[string]error{},
-		pins: map[string]string{},
+		folders: tree{workTree.Root: {}}, pins: map[string]string{},
 	}
 }
 
@@ -90,9 +79,7 @@ func (e *Env) OpenCommit(ref, path string) (*Commit, string, error) {
 		c.newHash = sha256.New
 	}
 	c.addEntries(repo, entries, path)
-	for _, entries := range c.dirs {
-		slices.SortFunc(entries, compareNames)
-	}
+	c.folders.sort()
 	return c, path, nil
 }
 
@@ -133,7 +120,7 @@ func relevanceAmong(entries []git.Entry) func(git.Entry) bool {
 // addEntries adds the relevant entries of a repository, and the entry at the path input.
 func (c *Commit) addEntries(repo *git.Repository, entries []git.Entry, input string) {
 	env := c.env
-	store := &blobStore{repo, sync.OnceValues(func() (*git.Blobs, error) {
+	c.folders[repo.Root].store = &blobStore{repo, sync.OnceValues(func() (*git.Blobs, error) {
 		blobs, err := repo.Blobs(env.ctx)
 		if err == nil {
 			env.OnClose(blobs.Close)
@@ -142,23 +129,21 @@ func (c *Commit) addEntries(repo *git.Repository, entries []git.Entry, input str
 	})}
 	isRelevant := relevanceAmong(entries)
 	inputName, _ := paths.Within(repo.Root, input)
+	add := c.folders.adder(repo.Root)
 	for _, entry := range entries {
 		if !isRelevant(entry) && entry.Path != inputName {
 			continue
 		}
-		path := filepath.Join(repo.Root, entry.Path)
 		switch entry.Kind {
 		case git.File:
-			c.blobs[path] = blob{id: entry.ID, store: store}
-			c.addToParent(path, 0)
+			add(entry.Path, DirEntry{BlobID: entry.ID})
 		case git.Symlink:
-			c.blobs[path] = blob{id: entry.ID, store: store, isLink: true}
-			c.addToParent(path, fs.ModeSymlink)
+			add(entry.Path, DirEntry{Type: fs.ModeSymlink, BlobID: entry.ID})
 		case git.Submodule:
-			c.dirs[path] = nil
-			c.addToParent(path, fs.ModeDir)
+			path := filepath.Join(repo.Root, entry.Path)
+			submodule := c.folders.create(path)
 			c.pins[path] = entry.ID
-			c.dirErrors[path] = c.addSubmodule(repo.Submodule(env.ctx, entry.Path), entry.ID, input)
+			submodule.err = c.addSubmodule(repo.Submodule(env.ctx, entry.Path), entry.ID, input)
 		}
 	}
 }
@@ -190,19 +175,9 @@ func (e *Env) PinnedCommit(fsys FS, path string) (string, error) {
 	return (&git.Repository{Root: parent.Root}).Pinned(e.ctx, "", paths.Rel(parent.Root, path))
 }
 
-// addToParent lists path in its folder, and creates that folder if needed.
-func (c *Commit) addToParent(path string, mode fs.FileMode) {
-	dir := filepath.Dir(path)
-	if _, known := c.dirs[dir]; !known {
-		c.addToParent(dir, fs.ModeDir)
-	}
-	c.dirs[dir] = append(c.dirs[dir], DirEntry{filepath.Base(path), mode})
-}
-
 // Has reports whether a resolved path is in the commit, rather than read from the disk.
 func (c *Commit) Has(path string) bool {
-	_, isDir := c.dirs[path]
-	return isDir || c.BlobID(path) != ""
+	return c.folders[path] != nil || c.BlobID(path) != ""
 }
 
 // BlobHasher returns a function that computes the ID that the commit's repository gives to a file's content.
@@ -222,8 +197,8 @@ func (c *Commit) Prefetch(files []string) {
 	const minBlobs = 4
 	wanted := map[*blobStore][]string{}
 	for _, path := range files {
-		if b, ok := c.blobs[path]; ok {
-			wanted[b.store] = append(wanted[b.store], b.id)
+		if entry, folder := c.folders.find(path); entry.BlobID != "" {
+			wanted[folder.store] = append(wanted[folder.store], entry.BlobID)
 		}
 	}
 	for store, ids := range wanted {
@@ -237,17 +212,17 @@ func (c *Commit) Prefetch(files []string) {
 func (c *Commit) Resolve(path string) (target string, isDir bool, err error) {
 	const maxLinks, maxLinkBytes = 40, 1 << 20
 	for range maxLinks {
-		if _, ok := c.dirs[path]; ok {
+		if c.folders[path] != nil {
 			return path, true, nil
 		}
-		if b, ok := c.blobs[path]; ok && !b.isLink {
+		if c.BlobID(path) != "" && !c.isLink(path) {
 			return path, false, nil
 		}
 		link := path
-		for len(link) > len(c.WorkTree.Root) && !c.blobs[link].isLink {
+		for len(link) > len(c.WorkTree.Root) && !c.isLink(link) {
 			link = filepath.Dir(link)
 		}
-		if !c.blobs[link].isLink {
+		if !c.isLink(link) {
 			if paths.Contains(c.WorkTree.Root, path) && !c.WorkTree.Ignores(path) {
 				return "", false, fs.ErrNotExist
 			}
@@ -266,25 +241,30 @@ func (c *Commit) Resolve(path string) (target string, isDir bool, err error) {
 	return "", false, errors.New("too many levels of symbolic links")
 }
 
+func (c *Commit) isLink(path string) bool {
+	entry, _ := c.folders.find(path)
+	return entry.Type == fs.ModeSymlink
+}
+
 // ReadDir implements FS.
 func (c *Commit) ReadDir(dir string) ([]DirEntry, error) {
-	if entries, ok := c.dirs[dir]; ok {
-		return entries, c.dirErrors[dir]
+	if folder := c.folders[dir]; folder != nil {
+		return folder.entries, folder.err
 	}
 	return Disk.ReadDir(dir)
 }
 
 // ReadFile implements FS.
 func (c *Commit) ReadFile(path string, limit int, buffer []byte) ([]byte, error) {
-	b, ok := c.blobs[path]
-	if !ok {
+	entry, folder := c.folders.find(path)
+	if entry.BlobID == "" {
 		return Disk.ReadFile(path, limit, buffer)
 	}
-	reader, err := b.store.reader()
+	reader, err := folder.store.reader()
 	if err != nil {
 		return nil, err
 	}
-	data, size, err := reader.Read(b.id, int64(limit))
+	data, size, err := reader.Read(entry.BlobID, int64(limit))
 	if size > int64(limit) {
 		return nil, TooLarge(limit)
 	}
@@ -292,7 +272,10 @@ func (c *Commit) ReadFile(path string, limit int, buffer []byte) ([]byte, error)
 }
 
 // BlobID implements FS.
-func (c *Commit) BlobID(path string) string { return c.blobs[path].id }
+func (c *Commit) BlobID(path string) string {
+	entry, _ := c.folders.find(path)
+	return entry.BlobID
+}
 
 // Revision implements FS.
 func (c *Commit) Revision() string { return "git:" + c.ref }

@@ -136,3 +136,18 @@ func (e *Env) IsSubmodule(dir string) bool {
 	commit, _ := e.PinnedCommit(Disk, dir)
 	return commit != ""
 }
+
+// Walk is like the function [Walk], but does not read a folder on the disk again if the operation has already read it.
+func (e *Env) Walk(fsys FS, dir string, filter Filter) Contents {
+	if fsys == Disk {
+		fsys = cachedDisk{Disk, e}
+	}
+	return Walk(fsys, dir, filter)
+}
+
+type cachedDisk struct {
+	FS
+	env *Env
+}
+
+func (d cachedDisk) ReadDir(dir string) ([]DirEntry, error) { return readDir(d.env.ctx, dir) }

@@ -34,6 +34,7 @@ func (e *Env) WithSparseFiles(workTree *WorkTree) (FS, error) {
 	}
 	index := e.newCommit("", workTree)
 	index.addEntries(repo, entries, "")
+	index.folders.sort()
 	return sparse{index: index}, err
 }
 
@@ -46,11 +47,14 @@ func (s sparse) Resolve(path string) (target string, isDir bool, err error) {
 
 func (s sparse) ReadDir(dir string) ([]DirEntry, error) {
 	entries, err := Disk.ReadDir(dir)
-	indexed, ok := s.index.dirs[dir]
-	if ok && errors.Is(err, fs.ErrNotExist) {
-		err = s.index.dirErrors[dir]
+	indexed := s.index.folders[dir]
+	if indexed == nil {
+		return entries, err
 	}
-	entries = append(entries, indexed...)
+	if errors.Is(err, fs.ErrNotExist) {
+		err = indexed.err
+	}
+	entries = append(entries, indexed.entries...)
 	slices.SortStableFunc(entries, compareNames)
 	return slices.CompactFunc(entries, func(a, b DirEntry) bool { return a.Name == b.Name }), err
 }

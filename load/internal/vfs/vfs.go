@@ -4,6 +4,7 @@ package vfs
 
 import (
 	"bytes"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -13,6 +14,8 @@ import (
 	"slices"
 	"strings"
 	"syscall"
+
+	"github.com/protodiff/protodiff/internal/dirs"
 )
 
 // An FS holds the files of one revision. It is safe for concurrent use.
@@ -34,6 +37,8 @@ type FS interface {
 type DirEntry struct {
 	Name string
 	Type fs.FileMode
+	// BlobID is git's ID for a file or link of a commit.
+	BlobID string
 }
 
 func compareNames(a, b DirEntry) int { return strings.Compare(a.Name, b.Name) }
@@ -57,11 +62,13 @@ func (disk) Resolve(path string) (target string, isDir bool, err error) {
 	return target, info.IsDir(), err
 }
 
-func (disk) ReadDir(dir string) ([]DirEntry, error) {
-	found, err := os.ReadDir(dir)
+func (disk) ReadDir(dir string) ([]DirEntry, error) { return readDir(context.Background(), dir) }
+
+func readDir(ctx context.Context, dir string) ([]DirEntry, error) {
+	found, err := dirs.Read(ctx, dir)
 	entries := make([]DirEntry, len(found))
 	for i, entry := range found {
-		entries[i] = DirEntry{entry.Name(), entry.Type()}
+		entries[i] = DirEntry{Name: entry.Name, Type: entry.Type}
 	}
 	return entries, err
 }

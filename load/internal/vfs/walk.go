@@ -17,7 +17,11 @@ import (
 const GoMod = "go.mod"
 
 // An Entry is a file or folder that was reached as Path. Target is Path with symbolic links resolved.
-type Entry struct{ Path, Target string }
+type Entry struct {
+	Path, Target string
+	// BlobID is git's ID for a file, if a walk found it in a commit. It saves asking [FS.BlobID].
+	BlobID string
+}
 
 // Contents is what Walk found in a folder.
 type Contents struct {
@@ -72,8 +76,9 @@ type Filter struct {
 // so that a file is listed under its real path if that is inside the folder too.
 func Walk(fsys FS, dir string, filter Filter) Contents {
 	w := &walker{fsys: fsys, filter: filter, visited: map[string]bool{}}
-	w.walk(Entry{dir, dir})
+	w.walk(Entry{Path: dir, Target: dir})
 	for i := 0; i < len(w.links); i++ {
+		w.markFilesVisited()
 		w.follow(w.links[i], dir)
 	}
 	slices.SortFunc(w.found.Protos, func(a, b Entry) int { return strings.Compare(a.Path, b.Path) })
@@ -81,11 +86,29 @@ func Walk(fsys FS, dir string, filter Filter) Contents {
 }
 
 type walker struct {
-	fsys    FS
-	filter  Filter
-	visited map[string]bool
-	links   []Entry
-	found   Contents
+	fsys   FS
+	filter Filter
+	// visited holds the folders, and the first markedProtos and markedYAMLs of the files that were found.
+	visited                   map[string]bool
+	markedProtos, markedYAMLs int
+	links                     []Entry
+	found                     Contents
+}
+
+// markFilesVisited brings w.visited up to date. Only a link can lead to a file again, and most trees have none.
+func (w *walker) markFilesVisited() {
+	for _, file := range slices.Concat(w.found.Protos[w.markedProtos:], w.found.YAMLs[w.markedYAMLs:]) {
+		w.visited[file.Target] = true
+	}
+	w.markedProtos, w.markedYAMLs = len(w.found.Protos), len(w.found.YAMLs)
+}
+
+func (w *walker) readDir(dir string) ([]DirEntry, error) {
+	entries, err := w.fsys.ReadDir(dir)
+	if err == nil && len(entries) == 0 && w.filter.IsSubmodule != nil && w.filter.IsSubmodule(dir) {
+		return nil, errNotCheckedOut
+	}
+	return entries, err
 }
 
 func (w *walker) skip(entry Entry, reason SkipReason, err error) {
@@ -94,10 +117,7 @@ func (w *walker) skip(entry Entry, reason SkipReason, err error) {
 
 func (w *walker) walk(dir Entry) {
 	w.visited[dir.Target] = true
-	entries, err := w.fsys.ReadDir(dir.Target)
-	if err == nil && len(entries) == 0 && w.filter.IsSubmodule != nil && w.filter.IsSubmodule(dir.Target) {
-		err = errNotCheckedOut
-	}
+	entries, err := w.readDir(dir.Target)
 	if errors.Is(err, errNotCheckedOut) {
 		w.skip(dir, NotCheckedOut, err)
 	} else if err != nil {
@@ -116,15 +136,18 @@ func (w *walker) walk(dir Entry) {
 			continue
 		}
 		path := paths.Child(dir.Path, entry.Name)
-		child := Entry{path, path}
+		child := Entry{Path: path, Target: path}
 		if dir.Target != dir.Path {
 			child.Target = filepath.Join(dir.Target, entry.Name)
+		}
+		if !isLink {
+			child.BlobID = entry.BlobID
 		}
 		switch {
 		case isDotGit(entry) || w.visited[child.Target]:
 		case isYAML:
 			if !w.filter.Ignored[path] {
-				w.addYAML(child)
+				w.found.YAMLs = append(w.found.YAMLs, child)
 			}
 		case entry.Name == "node_modules":
 			w.skip(child, NodeModules, nil)
@@ -139,21 +162,11 @@ func (w *walker) walk(dir Entry) {
 		case entry.Type.IsDir():
 			w.walk(child)
 		case isProto:
-			w.addProto(child)
+			w.found.Protos = append(w.found.Protos, child)
 		default:
 			w.found.GoMods = append(w.found.GoMods, child.Target)
 		}
 	}
-}
-
-func (w *walker) addProto(file Entry) {
-	w.visited[file.Target] = true
-	w.found.Protos = append(w.found.Protos, file)
-}
-
-func (w *walker) addYAML(file Entry) {
-	w.visited[file.Target] = true
-	w.found.YAMLs = append(w.found.YAMLs, file)
 }
 
 var fileExtension = regexp.MustCompile(`\w\.[A-Za-z]\w*$`)
@@ -168,6 +181,7 @@ func namesOtherFile(link Entry) bool {
 // follow adds what a symbolic link leads to. top is the folder at which the walk started.
 func (w *walker) follow(link Entry, top string) {
 	target, isDir, err := w.fsys.Resolve(link.Target)
+	reached := Entry{Path: link.Path, Target: target}
 	switch {
 	case err != nil && paths.IsProto(link.Path):
 		w.skip(link, Unreadable, fmt.Errorf("this link is broken: %w", WithoutPath(err)))
@@ -182,12 +196,12 @@ func (w *walker) follow(link Entry, top string) {
 	case isDir && (paths.Contains(target, top) || paths.Contains(target, link.Target)):
 		w.skip(link, BadLink, errors.New("this link loops back to a folder above it"))
 	case w.visited[target]:
-		w.found.Aliases = append(w.found.Aliases, Entry{link.Path, target})
+		w.found.Aliases = append(w.found.Aliases, reached)
 	case isDir:
-		w.walk(Entry{link.Path, target})
+		w.walk(reached)
 	case paths.IsProto(link.Path):
-		w.addProto(Entry{link.Path, target})
+		w.found.Protos = append(w.found.Protos, reached)
 	case paths.IsYAML(link.Path):
-		w.addYAML(Entry{link.Path, target})
+		w.found.YAMLs = append(w.found.YAMLs, reached)
 	}
 }
