@@ -52,26 +52,30 @@ func (p *Panic) Error() string { return fmt.Sprint(p.value) }
 // Stack returns the stack of the goroutine that panicked.
 func (p *Panic) Stack() []byte { return p.stack }
 
+// Do calls the functions, on all cores.
+func Do(functions ...func()) { Each(functions, func(f func()) { f() }) }
+
 // Each calls f for each item, on all cores.
 func Each[T any](items []T, f func(T)) {
-	eachIndex(len(items), func(i int) { f(items[i]) })
+	Times(len(items), func(i int) { f(items[i]) })
 }
 
 // Map returns the result of f for each item, computed on all cores.
 func Map[T, R any](items []T, f func(T) R) []R {
 	results := make([]R, len(items))
-	eachIndex(len(items), func(i int) { results[i] = f(items[i]) })
+	Times(len(items), func(i int) { results[i] = f(items[i]) })
 	return results
 }
 
 // TryMap is Map for a function that can fail. It returns the error of the first item, in order, that failed.
 func TryMap[T, R any](items []T, f func(T) (R, error)) ([]R, error) {
 	results, errs := make([]R, len(items)), make([]error, len(items))
-	eachIndex(len(items), func(i int) { results[i], errs[i] = f(items[i]) })
+	Times(len(items), func(i int) { results[i], errs[i] = f(items[i]) })
 	return results, cmp.Or(errs...)
 }
 
-func eachIndex(n int, f func(i int)) {
+// Times calls f for each number from 0 to n-1, on all cores.
+func Times(n int, f func(i int)) {
 	cores := runtime.GOMAXPROCS(0)
 	// Batches avoid starting a goroutine for each of thousands of small files.
 	batch := max(1, n/(32*cores))

@@ -42,7 +42,10 @@ func Rel(dir, path string) string {
 // It is several times faster, which counts when it is called for every file of a large tree.
 func Child(dir, name string) string {
 	const separator = string(filepath.Separator)
-	if dir == "" || dir == "." || name == "" || name == "." || strings.HasSuffix(dir, separator) {
+	if dir == "." && name != "" {
+		return filepath.FromSlash(name)
+	}
+	if dir == "" || name == "" || name == "." || strings.HasSuffix(dir, separator) {
 		return filepath.Join(dir, name)
 	}
 	return dir + separator + filepath.FromSlash(name)

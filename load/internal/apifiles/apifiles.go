@@ -20,6 +20,7 @@ import (
 
 	"google.golang.org/protobuf/types/descriptorpb"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/descset"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/listing"
@@ -113,7 +114,8 @@ func Choose(ctx context.Context, scanner *source.Scanner, listings []*listing.Li
 	if err != nil {
 		return nil, err
 	}
-	for i, l := range listings {
+	parallel.Times(len(listings), func(i int) {
+		l := listings[i]
 		switch other := listing.Other(listings, l); {
 		case !l.HasDescriptors():
 			files[i] = omitLibraryCopies(omitVendored(files[i], selectors[i]), selectors[i].paths)
@@ -123,7 +125,7 @@ func Choose(ctx context.Context, scanner *source.Scanner, listings []*listing.Li
 			// Align applies the selection later.
 			files[i] = selectDescriptors(l.Descriptors, selector{})
 		}
-	}
+	})
 	if isPair {
 		files[0], files[1] = restoreShared(files[0], files[1]), restoreShared(files[1], files[0])
 		if !listings[1].HasDescriptors() {
@@ -141,26 +143,21 @@ func Choose(ctx context.Context, scanner *source.Scanner, listings []*listing.Li
 // It scans the selected files of all listings together, which spares reading most git blobs.
 func selectSources(ctx context.Context, scanner *source.Scanner, listings []*listing.Listing, selectors []selector) ([][]File, error) {
 	files := make([][]File, len(listings))
-	total := 0
-	for _, l := range listings {
-		total += len(l.Protos)
-	}
-	selected, locations := make([]*File, 0, total), make([]source.Location, 0, total)
-	for i, l := range listings {
-		files[i] = make([]File, len(l.Protos))
+	selected := make([][]*source.File, len(listings))
+	parallel.Times(len(listings), func(i int) {
+		l := listings[i]
+		files[i], selected[i] = make([]File, len(l.Protos)), make([]*source.File, 0, len(l.Protos))
 		for j, entry := range l.Protos {
 			path := l.Rel(entry.Path)
-			files[i][j] = File{Path: path, Key: path, Entry: entry, Reason: selectors[i].reason(path)}
-			if files[i][j].inAPI() {
-				selected, locations = append(selected, &files[i][j]), append(locations, l.Locate(entry))
+			f := File{Path: path, Key: path, Entry: entry, Reason: selectors[i].reason(path)}
+			if f.inAPI() {
+				f.Source = &source.File{Location: l.Locate(entry)}
+				selected[i] = append(selected[i], f.Source)
 			}
+			files[i][j] = f
 		}
-	}
-	scanned, err := scanner.ScanAll(ctx, locations)
-	for i, f := range selected {
-		f.Source = scanned[i]
-	}
-	return files, err
+	})
+	return files, scanner.ScanAll(ctx, slices.Concat(selected...))
 }
 
 // selectDescriptors returns the files of a set, with the selection applied to their import paths.
@@ -177,13 +174,14 @@ func selectDescriptors(descriptors []descset.File, s selector) []File {
 
 // newAPI divides the decided files into those of the API and the rest, and reports what users should know of them.
 func newAPI(l *listing.Listing, s selector, files []File) *API {
-	api := &API{Listing: l, selector: s, Files: make([]File, 0, len(files))}
+	api := &API{Listing: l, selector: s, Files: files}
 	for _, f := range files {
-		if f.inAPI() {
-			api.Files = append(api.Files, f)
-		} else {
+		if !f.inAPI() {
 			api.Omitted = append(api.Omitted, f)
 		}
+	}
+	if len(api.Omitted) > 0 {
+		api.Files = slices.DeleteFunc(slices.Clone(files), func(f File) bool { return !f.inAPI() })
 	}
 	var report diag.Report
 	var submodules []string
@@ -206,7 +204,8 @@ func newAPI(l *listing.Listing, s selector, files []File) *API {
 		report.Warnf("submodules that are not checked out were skipped: %s; run git submodule update --init", diag.ShortList(submodules))
 	}
 	if commit, ok := l.FS.(*vfs.Commit); ok {
-		if i := slices.IndexFunc(api.Files, func(f File) bool { return f.Source != nil && !commit.Has(f.Source.Target) }); i >= 0 {
+		isOutside := func(f File) bool { return f.Source != nil && f.Entry.BlobID == "" && !commit.Has(f.Source.Target) }
+		if i := slices.IndexFunc(api.Files, isOutside); i >= 0 {
 			report.Warnf("a link leads out of git, so changes are not seen in files such as %s", api.Files[i].Source.Display)
 		}
 	}

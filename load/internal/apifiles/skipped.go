@@ -38,7 +38,7 @@ func Account(scanner *source.Scanner, before, after *API) ([]Skip, error) {
 	if before.Listing.HasDescriptors() || after.Listing.HasDescriptors() {
 		return nil, nil
 	}
-	if err := cmp.Or(before.checkComplete(), after.checkComplete()); err != nil || len(before.Omitted)+len(after.Omitted) == 0 {
+	if err := cmp.Or(parallel.Map([]*API{before, after}, (*API).checkComplete)...); err != nil || len(before.Omitted)+len(after.Omitted) == 0 {
 		return nil, err
 	}
 	submodules, err := checkSubmodules(before, after)

@@ -19,7 +19,8 @@ func (p *pair) findDescriptorUsers() []string {
 	for m := range schema.Each(descriptorFile.Messages()) {
 		messages[protoscan.NameOf([]byte(m.Name()))] = true
 	}
-	isDescriptorFile := func(f *filegraph.File) bool { return f.Name == descriptorFile.Path() }
+	path := descriptorFile.Path()
+	isDescriptorFile := func(f *filegraph.File) bool { return f.Name == path }
 	var users []string
 	for f := range p.files() {
 		if slices.ContainsFunc(f.VisibleImports(), isDescriptorFile) && mayUseAsType(f, messages) {

@@ -104,7 +104,7 @@ func (p *pair) reachedBy(edits map[string]*localEdit, skip *orderedSet) []string
 	}
 	var reached []string
 	changedIn := map[*filegraph.File]nameSet{}
-	for _, files := range groupByDepth(p.after.Files, skip) {
+	for _, files := range groupByDepth(p.withImporters(slices.Sorted(maps.Keys(edits)), skip)) {
 		results := parallel.Map(files, func(f *filegraph.File) nameSet { return changedNames(f, edits[f.Name], changedIn) })
 		for i, f := range files {
 			if results[i] != nil {
@@ -115,12 +115,30 @@ func (p *pair) reachedBy(edits map[string]*localEdit, skip *orderedSet) []string
 	return reached
 }
 
-// groupByDepth groups the files that are not in skip, so that each is in a later group than its imports.
-func groupByDepth(files []*filegraph.File, skip *orderedSet) [][]*filegraph.File {
+// withImporters returns the new versions of the named files and of all that import them, directly or not.
+// It does not follow the files in skip, whose importers are in skip too.
+func (p *pair) withImporters(names []string, skip *orderedSet) []*filegraph.File {
+	var set orderedSet
+	set.add(names...)
+	var files []*filegraph.File
+	for name := range set.all() {
+		if f := p.after.File(name); f != nil && !skip.has[name] {
+			files = append(files, f)
+			set.add(p.importers[name]...)
+		}
+	}
+	return files
+}
+
+// groupByDepth groups files so that each is in a later group than those of its imports that are among them.
+func groupByDepth(files []*filegraph.File) [][]*filegraph.File {
 	var groups [][]*filegraph.File
 	depths := make(map[*filegraph.File]int, len(files))
+	for _, f := range files {
+		depths[f] = 0
+	}
 	for _, f := range filegraph.WithImports(files) {
-		if skip.has[f.Name] {
+		if _, ok := depths[f]; !ok {
 			continue
 		}
 		depth := 0

@@ -19,7 +19,8 @@ import (
 // If comments is set, a file in which only comments changed is needed too.
 func Needed(before, after *filegraph.Graph, comments bool) map[string]bool {
 	p := newPair(before, after)
-	changed, commentsChanged := p.changedFiles()
+	var changed, commentsChanged []string
+	parallel.Do(p.index, func() { changed, commentsChanged = p.changedFiles() })
 	affected := new(orderedSet)
 	if comments {
 		// The comments of an imported file are compared only where the API uses its declarations.
@@ -55,12 +56,17 @@ type pair struct {
 
 func newPair(before, after *filegraph.Graph) *pair {
 	p := &pair{
-		before: before, after: after, importers: map[string][]string{}, byPackage: map[string][]string{},
+		before: before, after: after, importers: make(map[string][]string, len(after.Files)), byPackage: map[string][]string{},
 		conflictProne: sync.OnceValue(func() map[*filegraph.File]bool { return conflictProneFiles(after) }),
 	}
 	p.descriptorUsers = sync.OnceValue(p.findDescriptorUsers)
+	return p
+}
+
+// index fills p.importers and p.byPackage.
+func (p *pair) index() {
 	for f := range p.files() {
-		newer := after.File(f.Name)
+		newer := p.after.File(f.Name)
 		if newer != nil && newer != f && newer.Outline == f.Outline && len(newer.Imports) == len(f.Outline.Imports) {
 			// The new version of this file adds the same entries.
 			continue
@@ -70,7 +76,6 @@ func newPair(before, after *filegraph.Graph) *pair {
 			p.importers[imported.Name] = append(p.importers[imported.Name], f.Name)
 		}
 	}
-	return p
 }
 
 // files iterates over the files of both revisions.

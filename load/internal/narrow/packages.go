@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
 )
 
@@ -20,9 +21,12 @@ func (p *pair) withRelatedPackages(affected *orderedSet) *orderedSet {
 	}
 	packages.add(affectedPackages.order...)
 	// The old revision can be skipped: if a file differs there, its package is already affected.
-	for _, f := range p.after.Files {
-		if slices.ContainsFunc(p.packagesNamedInStrings(f), func(pkg string) bool { return affectedPackages.has[pkg] }) {
-			packages.add(f.Outline.Package)
+	namesAffectedPackage := func(f *filegraph.File) bool {
+		return slices.ContainsFunc(p.packagesNamedInStrings(f), func(pkg string) bool { return affectedPackages.has[pkg] })
+	}
+	for i, names := range parallel.Map(p.after.Files, namesAffectedPackage) {
+		if names {
+			packages.add(p.after.Files[i].Outline.Package)
 		}
 	}
 	files := new(orderedSet)
@@ -45,6 +49,9 @@ func (p *pair) withRelatedPackages(affected *orderedSet) *orderedSet {
 // packagesNamedInStrings returns the other packages that may declare a type which f names in a string,
 // as in response_type: "report.Report". A name without a dot is in the file's own package.
 func (p *pair) packagesNamedInStrings(f *filegraph.File) []string {
+	if len(f.Outline.NamedTypes) == 0 {
+		return nil
+	}
 	var packages []string
 	for _, typeName := range slices.Compact(slices.Sorted(slices.Values(f.Outline.NamedTypes))) {
 		if !strings.Contains(typeName, ".") {

@@ -121,18 +121,32 @@ func (r *revision) followImports() {
 
 // findDuplicates finds the names that several files declare.
 func (r *revision) findDuplicates() {
-	count := 0
+	byPackage := map[string][]*filegraph.File{}
 	for _, f := range r.files {
+		byPackage[f.Outline.Package] = append(byPackage[f.Outline.Package], f)
+	}
+	for _, files := range byPackage {
+		if len(files) > 1 {
+			r.findDuplicatesIn(files)
+		}
+	}
+	maps.DeleteFunc(r.declarers, func(_ symbol, files []*filegraph.File) bool {
+		return !slices.ContainsFunc(files, func(f *filegraph.File) bool { return identityOf(f) != identityOf(files[0]) })
+	})
+}
+
+// findDuplicatesIn adds the names that several files of one package declare.
+func (r *revision) findDuplicatesIn(files []*filegraph.File) {
+	pkg, count := packageOf(files[0]), 0
+	for _, f := range files {
 		count += len(f.Outline.Declares)
 	}
-	firstIn := make(map[symbol]*filegraph.File, count)
-	for _, f := range r.files {
-		pkg := packageOf(f)
+	firstIn := make(map[protoscan.Name]*filegraph.File, count)
+	for _, f := range files {
 		for _, name := range f.Outline.Declares {
-			s := symbolOf(pkg, name)
-			switch first := firstIn[s]; {
+			switch s, first := symbolOf(pkg, name), firstIn[name]; {
 			case first == nil:
-				firstIn[s] = f
+				firstIn[name] = f
 			case first == f:
 			case r.declarers[s] == nil:
 				r.declarers[s] = []*filegraph.File{first, f}
@@ -141,9 +155,6 @@ func (r *revision) findDuplicates() {
 			}
 		}
 	}
-	maps.DeleteFunc(r.declarers, func(_ symbol, files []*filegraph.File) bool {
-		return !slices.ContainsFunc(files, func(f *filegraph.File) bool { return identityOf(f) != identityOf(files[0]) })
-	})
 }
 
 // dropIntroducedDuplicates forgets each name that an edit made two files declare, if the files had no name in common

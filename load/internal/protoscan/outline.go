@@ -75,7 +75,7 @@ type SyntaxError struct {
 
 var (
 	digestSeed = maphash.MakeSeed()
-	scanners   = sync.Pool{New: func() any { return new(scanner) }}
+	scanners   = sync.Pool{New: func() any { return &scanner{paths: map[string]string{}} }}
 )
 
 // Scan returns the outline of a text in which CRLF has been replaced with LF.
@@ -95,7 +95,7 @@ func scan(text []byte, skipsBlocks bool) *Outline {
 	outline := new(Outline)
 	*s = scanner{
 		lexer: lexer{text: text, lacksCR: lacksCR(text)}, outline: outline,
-		open: s.open[:0], statement: s.statement[:0], imports: s.imports[:0], declares: s.declares[:0],
+		open: s.open[:0], statement: s.statement[:0], imports: s.imports[:0], declares: s.declares[:0], paths: s.paths,
 	}
 	s.skipsBlocks = skipsBlocks && s.lacksCR
 	s.checkNoNUL()

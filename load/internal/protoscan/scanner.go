@@ -24,6 +24,9 @@ type scanner struct {
 	// imports and declares are reused for each text, so that the outline gets slices of the right size.
 	imports  []Import
 	declares []Name
+	// paths holds the import paths of earlier texts, by their literals. A tree repeats a few paths
+	// thousands of times, and later stages look them up much faster if they share their bytes.
+	paths map[string]string
 }
 
 func (s *scanner) run() {
@@ -90,7 +93,7 @@ func (s *scanner) readFileStatement() {
 		}
 		if len(rest) > 0 && s.isString(rest[0]) {
 			s.imports = append(s.imports, Import{
-				Path: s.join(rest), Public: modifier == "public", OptionsOnly: modifier == "option", Offset: rest[0].start,
+				Path: s.importPath(rest), Public: modifier == "public", OptionsOnly: modifier == "option", Offset: rest[0].start,
 			})
 		}
 	case "edition":
@@ -98,6 +101,16 @@ func (s *scanner) readFileStatement() {
 			s.readEdition(rest[1:])
 		}
 	}
+}
+
+func (s *scanner) importPath(tokens []token) string {
+	written := s.text[tokens[0].start:tokens[len(tokens)-1].end]
+	path, ok := s.paths[string(written)]
+	if !ok {
+		path = s.join(tokens)
+		s.paths[string(written)] = path
+	}
+	return path
 }
 
 func (s *scanner) readBlockHeading() {

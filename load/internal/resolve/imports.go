@@ -29,13 +29,10 @@ type resolver struct {
 	reached []*filegraph.File
 	// usedRoots holds the roots that gave a file its name.
 	usedRoots map[root]bool
-	// matches caches finder.search.
-	matches map[string][]match
-	// settled holds the file for each import path that needs no further search or check, whichever file imports it.
-	settled map[string]*filegraph.File
-	// firstImporter and missing let one message cover all the files that import a path.
-	firstImporter map[string]*filegraph.File
-	missing       map[string]*missingImport
+	// lookups holds what is known of each import path that a file has named.
+	lookups map[string]*lookup
+	// missing lets one message cover all the files that import a path.
+	missing map[string]*missingImport
 	// guesses are the imports that may have matched a file only by its name.
 	guesses []guess
 	// withheld holds the imports that count as missing although a file matches; see importsToWithhold.
@@ -46,13 +43,23 @@ type resolver struct {
 	report         diag.Report
 }
 
+// A lookup is what a resolver knows of one import path.
+type lookup struct {
+	// matches are those of the latest import of the path.
+	matches    []match
+	isSearched bool
+	// settled is the file, if the path needs no further search or check, whichever file imports it.
+	settled *filegraph.File
+	// firstImporter is the file whose import gave the path to a source file.
+	firstImporter *filegraph.File
+}
+
 func newResolver(scanner *source.Scanner, api *apifiles.API, other *listing.Listing, opts Options) (*resolver, error) {
 	size := len(api.Files)
 	r := &resolver{
 		api: api, opts: opts, usedRoots: map[root]bool{}, missing: map[string]*missingImport{},
-		byName:  make(map[string]*filegraph.File, size),
-		matches: make(map[string][]match, size), firstImporter: make(map[string]*filegraph.File, size),
-		settled: make(map[string]*filegraph.File, size),
+		byName: make(map[string]*filegraph.File, size), lookups: make(map[string]*lookup, size),
+		apiFiles: make([]*filegraph.File, 0, size),
 	}
 	for _, f := range api.Files {
 		if f.Source != nil {
@@ -92,17 +99,21 @@ func (r *resolver) followImports() {
 				r.addMissing(f, imp.Path, imp.Offset)
 				continue
 			}
-			if imported := r.settled[imp.Path]; imported != nil && imported != f {
-				f.Imports = append(f.Imports, imported)
+			l := r.lookups[imp.Path]
+			if l == nil {
+				l = new(lookup)
+				r.lookups[imp.Path] = l
+			} else if l.settled != nil && l.settled != f {
+				f.Imports = append(f.Imports, l.settled)
 				continue
 			}
-			imported := r.resolveImport(f, imp)
-			r.noteGuess(f, imp.Path)
+			imported := r.resolveImport(f, imp, l)
+			r.noteGuess(guess{f, imp.Path, l.matches})
 			if imported == nil {
 				continue
 			}
-			if r.isSettled(imp.Path) {
-				r.settled[imp.Path] = imported
+			if r.isSettled(imp.Path, l.matches) {
+				l.settled = imported
 			}
 			f.Imports = append(f.Imports, imported)
 			if !isReached[imported] {
@@ -113,8 +124,7 @@ func (r *resolver) followImports() {
 }
 
 // isSettled reports whether an import path that was just resolved means the same file for every importer.
-func (r *resolver) isSettled(name string) bool {
-	matches := r.matches[name]
+func (r *resolver) isSettled(name string, matches []match) bool {
 	if len(matches) > 1 || len(matches) == 1 && matches[0].root.origin == inferredFromImports {
 		// The importer decides between several matches, and whether an inferred one is a guess.
 		return false
@@ -148,25 +158,23 @@ func (r *resolver) warnOfEmptyFiles(other *resolver) {
 
 // resolveImport returns the file that an import refers to, and names the file if this is its first import.
 // If there is no such file, or more than one, it records why and returns nil.
-func (r *resolver) resolveImport(importer *filegraph.File, imp protoscan.Import) *filegraph.File {
+func (r *resolver) resolveImport(importer *filegraph.File, imp protoscan.Import, l *lookup) *filegraph.File {
 	name := imp.Path
 	known := r.byName[name]
-	matches, searched := r.matches[name]
 	switch {
 	case r.finder.survey != nil:
 		// The input was divided into modules, and the Survey that did so has already chosen the match.
-		matches = r.finder.surveyed(importer, name)
-		r.matches[name] = matches
-		if known != nil && len(matches) == 0 {
+		l.matches = r.finder.surveyed(importer, name)
+		if known != nil && len(l.matches) == 0 {
 			return known
 		}
-	case known != nil && len(matches) <= 1:
+	case known != nil && len(l.matches) <= 1:
 		// With several matches, the best one depends on the importer, so each import is checked.
 		return known
-	case !searched:
-		matches = r.finder.search(name, importer)
-		r.matches[name] = matches
+	case !l.isSearched:
+		l.matches, l.isSearched = r.finder.search(name, importer), true
 	}
+	matches := l.matches
 	if len(matches) == 0 {
 		return r.resolveWithoutMatch(importer, imp)
 	}
@@ -187,13 +195,13 @@ func (r *resolver) resolveImport(importer *filegraph.File, imp protoscan.Import)
 		return known
 	case known != nil:
 		r.failf(diag.AmbiguousImport, importer, imp.Offset, "the import %q is ambiguous: it is %s here, but %s in %s",
-			name, found.Display(), known.Display(), r.firstImporter[name].Display())
+			name, found.Display(), known.Display(), l.firstImporter.Display())
 	case found.Name != "":
 		r.failf(diag.InconsistentImport, importer, imp.Offset, "%s is imported as %q here, but as %q in %s",
-			found.Display(), name, found.Name, r.firstImporter[found.Name].Display())
+			found.Display(), name, found.Name, r.lookups[found.Name].firstImporter.Display())
 	default:
 		r.assignName(found, name)
-		r.firstImporter[name], r.usedRoots[matches[0].root] = importer, true
+		l.firstImporter, r.usedRoots[matches[0].root] = importer, true
 		return found
 	}
 	return nil

@@ -65,11 +65,16 @@ func (r root) nameOf(file string) (string, bool) {
 
 // rootOf returns the folder that remains when an import path is cut from the end of a file's path.
 func rootOf(file, name string) (dir string, ok bool) {
-	dir, ok = strings.CutSuffix(file, filepath.FromSlash(name))
-	if !ok || !strings.HasSuffix(dir, string(filepath.Separator)) {
+	if !endsIn(file, name) {
 		return "", false
 	}
-	return filepath.Clean(dir), true
+	return filepath.Clean(file[:len(file)-len(name)]), true
+}
+
+// endsIn reports whether the last elements of a file's path are those of an import path.
+func endsIn(file, name string) bool {
+	start := len(file) - len(name)
+	return start > 0 && file[start-1] == filepath.Separator && file[start:] == filepath.FromSlash(name)
 }
 
 // parseImportPath returns the root for an element of Options.ImportPaths, which is DIR or PREFIX=DIR.

@@ -221,7 +221,7 @@ func (f *finder) byPackage(name string) []match {
 		if !ok {
 			continue
 		}
-		if file := f.node(f.input.FS, entry); file.Outline.Package == strings.ReplaceAll(path.Dir(name), "/", ".") {
+		if file := f.node(f.input.FS, *entry); file.Outline.Package == strings.ReplaceAll(path.Dir(name), "/", ".") {
 			matches = append(matches, match{file, f.inferredRoot(prefix, f.input.Dir)})
 		}
 	}
@@ -237,7 +237,7 @@ func (f *finder) endingIn(name string, index baseNameIndex) []match {
 	var matches []match
 	for _, entry := range index[path.Base(name)] {
 		if dir, ok := rootOf(entry.Path, name); ok {
-			matches = append(matches, match{f.node(f.input.FS, entry), f.inferredRoot("", dir)})
+			matches = append(matches, match{f.node(f.input.FS, *entry), f.inferredRoot("", dir)})
 		}
 	}
 	return matches
@@ -295,13 +295,13 @@ func bestMatches(matches []match, importer *filegraph.File) []match {
 }
 
 // A baseNameIndex groups files by the last element of their paths.
-type baseNameIndex map[string][]vfs.Entry
+type baseNameIndex map[string][]*vfs.Entry
 
 func indexByBaseName(entries []vfs.Entry) baseNameIndex {
 	index := make(baseNameIndex, len(entries)/2)
-	for _, entry := range entries {
-		base := filepath.Base(entry.Path)
-		index[base] = append(index[base], entry)
+	for i := range entries {
+		base := filepath.Base(entries[i].Path)
+		index[base] = append(index[base], &entries[i])
 	}
 	return index
 }

@@ -2,6 +2,7 @@ package resolve
 
 import (
 	"iter"
+	"path"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 	"github.com/protodiff/protodiff/load/internal/listing"
 	"github.com/protodiff/protodiff/load/internal/protoscan"
 	"github.com/protodiff/protodiff/load/internal/source"
+	"github.com/protodiff/protodiff/load/internal/vfs"
 )
 
 // A Survey finds the file that each import of a revision refers to, without requiring that an import path
@@ -121,15 +123,14 @@ func (s *Survey) candidatesFor(name string) *candidates {
 	if len(c.found) == 0 {
 		return c
 	}
-	all := append(s.finder.bySuffix(name), c.found...)
-	if !slices.ContainsFunc(all, func(m match) bool { return m.file != all[0].file }) {
+	if !s.hasChoice(name, c.found) {
 		if c.found = first(c.found); c.found[0].root.origin != bufDependency {
 			c.only = c.found[0].file
 		}
 		return c
 	}
 	c.byRoot, c.isFound, c.below = map[string]match{}, map[*filegraph.File]bool{}, map[string][]match{}
-	for _, m := range all {
+	for _, m := range append(s.finder.bySuffix(name), c.found...) {
 		c.byRoot[m.root.dir] = m
 	}
 	anyInAPI := slices.ContainsFunc(c.found, func(m match) bool { return m.file.InAPI })
@@ -142,6 +143,15 @@ func (s *Survey) candidatesFor(name string) *candidates {
 		}
 	}
 	return c
+}
+
+// hasChoice reports whether an import path may mean another file than the first one that the search found.
+func (s *Survey) hasChoice(name string, found []match) bool {
+	file := found[0].file
+	return slices.ContainsFunc(found, func(m match) bool { return m.file != file }) ||
+		slices.ContainsFunc(s.finder.inputFiles()[path.Base(name)], func(entry *vfs.Entry) bool {
+			return endsIn(entry.Path, name) && entry.Target != file.Source.Target
+		})
 }
 
 // closestTo returns the matches that share the deepest folder with the importer. Of several,
@@ -217,6 +227,9 @@ func (s *Survey) finderFor(apiFiles []*filegraph.File) *finder {
 	seen := map[string]bool{}
 	for _, file := range apiFiles {
 		f.byTarget[file.Source.Target] = file
+		if len(s.rootsByDir) == 0 {
+			continue
+		}
 		for dir := range foldersAbove(file.Source.Path) {
 			if seen[dir] {
 				break

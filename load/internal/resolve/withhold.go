@@ -87,9 +87,8 @@ type guess struct {
 }
 
 // noteGuess records an import if it may have matched only by its name.
-func (r *resolver) noteGuess(importer *filegraph.File, name string) {
-	g := guess{importer, name, r.matches[name]}
-	if len(g.matches) > 0 && importer.Source != nil && !slices.ContainsFunc(g.matches, g.isWellFounded) {
+func (r *resolver) noteGuess(g guess) {
+	if len(g.matches) > 0 && g.importer.Source != nil && !slices.ContainsFunc(g.matches, g.isWellFounded) {
 		r.guesses = append(r.guesses, g)
 	}
 }

@@ -72,17 +72,18 @@ func (b *buffers) read(at Location) ([]byte, error) {
 func (s *Scanner) Scan(at Location) *File {
 	b := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
-	return s.scanWith(b, at)
+	f := &File{Location: at}
+	s.scanWith(b, f)
+	return f
 }
 
-func (s *Scanner) scanWith(b *buffers, at Location) *File {
-	f := &File{Location: at}
-	id, read := ID{blob: at.blobID()}, func() ([]byte, error) { return b.read(at) }
+func (s *Scanner) scanWith(b *buffers, f *File) {
+	id, read := ID{blob: f.blobID()}, func() ([]byte, error) { return b.read(f.Location) }
 	if id.blob == "" {
 		data, err := read()
 		if err != nil {
 			f.content = &content{scanned: f, scanResult: b.scan(nil, err)}
-			return f
+			return
 		}
 		id, read = s.idOfBytes(data), func() ([]byte, error) { return data, nil }
 	}
@@ -95,7 +96,6 @@ func (s *Scanner) scanWith(b *buffers, at Location) *File {
 		c.scanned, c.scanResult = f, b.scan(data, err)
 	})
 	f.content = c
-	return f
 }
 
 // scan scans the result of reading a file.
@@ -132,50 +132,47 @@ func (s *Scanner) reserve(n int) {
 	}
 }
 
-// ScanAll returns the file at each location, scanned on all cores.
-func (s *Scanner) ScanAll(ctx context.Context, locations []Location) ([]*File, error) {
-	var onDisk, inGit []int
-	for i, at := range locations {
-		if at.FS.BlobID(at.Target) == "" {
-			onDisk = append(onDisk, i)
+// ScanAll scans files of which only the location is set, on all cores.
+func (s *Scanner) ScanAll(ctx context.Context, files []*File) error {
+	var onDisk, inGit []*File
+	for _, f := range files {
+		if f.blobID() == "" {
+			onDisk = append(onDisk, f)
 		} else {
-			inGit = append(inGit, i)
+			inGit = append(inGit, f)
 		}
 	}
-	files := make([]*File, len(locations))
-	s.reserve(max(len(onDisk), len(inGit)))
+	s.reserve(len(files) / 2)
 	// These buffers grow to the size of the largest file. In bufferPool, they would outlive two collections.
 	free := make(chan *buffers, runtime.GOMAXPROCS(0))
 	for range cap(free) {
 		free <- new(buffers)
 	}
-	scan := func(indexes []int) {
-		parallel.Each(indexes, func(i int) {
-			b := <-free
-			defer func() { free <- b }()
-			if ctx.Err() == nil {
-				files[i] = s.scanWith(b, locations[i])
-			}
-		})
+	scan := func(f *File) {
+		b := <-free
+		defer func() { free <- b }()
+		if ctx.Err() == nil {
+			s.scanWith(b, f)
+		}
 	}
 	// The disk goes first, so that git is asked only for the blobs that differ from it.
-	scan(onDisk)
-	s.prefetch(locations)
-	scan(inGit)
-	return files, ctx.Err()
+	parallel.Each(onDisk, scan)
+	s.prefetch(inGit)
+	parallel.Each(inGit, scan)
+	return ctx.Err()
 }
 
 // prefetch asks each commit to download the blobs that have not been scanned yet.
-func (s *Scanner) prefetch(locations []Location) {
+func (s *Scanner) prefetch(files []*File) {
 	wanted := map[*vfs.Commit][]string{}
 	s.mu.Lock()
-	for _, at := range locations {
-		if commit, ok := at.FS.(*vfs.Commit); ok && s.byID[ID{blob: at.blobID()}] == nil {
-			wanted[commit] = append(wanted[commit], at.Target)
+	for _, f := range files {
+		if commit, ok := f.FS.(*vfs.Commit); ok && s.byID[ID{blob: f.blobID()}] == nil {
+			wanted[commit] = append(wanted[commit], f.Target)
 		}
 	}
 	s.mu.Unlock()
-	for commit, files := range wanted {
-		commit.Prefetch(files)
+	for commit, targets := range wanted {
+		commit.Prefetch(targets)
 	}
 }

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -74,24 +73,18 @@ func readDir(ctx context.Context, dir string) ([]DirEntry, error) {
 }
 
 func (disk) ReadFile(path string, limit int, buffer []byte) ([]byte, error) {
-	// Without O_NONBLOCK, opening a named pipe would wait for a writer.
-	f, err := os.OpenFile(path, os.O_RDONLY|syscall.O_NONBLOCK, 0)
-	if err != nil {
-		return nil, err
-	}
-	defer f.Close()
-	info, err := f.Stat()
+	return readFile(path, limit, buffer)
+}
+
+// bufferFor returns a slice of a file's size, which is a part of buffer if it fits, or the reason why the file must not be read.
+func bufferFor(isRegular bool, size int64, limit int, buffer []byte) ([]byte, error) {
 	switch {
-	case err != nil:
-		return nil, err
-	case !info.Mode().IsRegular():
+	case !isRegular:
 		return nil, errors.New("not a regular file")
-	case info.Size() > int64(limit):
+	case size > int64(limit):
 		return nil, TooLarge(limit)
 	}
-	content := slices.Grow(buffer[:0], int(info.Size()))[:info.Size()]
-	_, err = io.ReadFull(f, content)
-	return content, err
+	return slices.Grow(buffer[:0], int(size))[:size], nil
 }
 
 func (disk) BlobID(string) string { return "" }
