@@ -23,15 +23,17 @@ type comparison struct {
 
 	// usage and newUsage return the users of each type in the old and in the new revision.
 	usage, newUsage func() *usage.Index
-	markers         constraint.MarkerReader
-	resources       *resource.Comparer
-
-	dialects map[fileDesc]schema.Dialect
-	routes   map[rpcDesc][]schema.Route
-	// routeTables caches the results of routeTableOf.
-	routeTables map[fullName]*routeTable
 	// masks returns the messages of the old revision whose fields a field mask can name.
 	masks func() fieldmask.Index
+
+	// The remaining fields are caches, which are not safe for concurrent use.
+
+	markers   constraint.MarkerReader
+	resources *resource.Comparer
+	dialects  map[fileDesc]schema.Dialect
+	routes    map[rpcDesc][]schema.Route
+	// routeTables caches the results of routeTableOf.
+	routeTables map[fullName]*routeTable
 	// oneofViews, reservations and valueNames are the caches of viewOf, reservationsOf and namesOf.
 	oneofViews   map[oneofViewKey]oneofView
 	reservations map[descriptor]*numset.ReservationIndex
@@ -51,19 +53,27 @@ type comparison struct {
 }
 
 func newComparison(matched *match.Result, options Options) *comparison {
-	return &comparison{
+	c := comparison{
 		Result: matched, options: options,
-		usage:               sync.OnceValue(func() *usage.Index { return usage.NewIndex(matched.Before) }),
-		newUsage:            sync.OnceValue(func() *usage.Index { return usage.NewIndex(matched.After) }),
+		usage:    sync.OnceValue(func() *usage.Index { return usage.NewIndex(matched.Before) }),
+		newUsage: sync.OnceValue(func() *usage.Index { return usage.NewIndex(matched.After) }),
+		masks:    sync.OnceValue(func() fieldmask.Index { return fieldmask.NewIndex(matched.Before) }),
+	}
+	return c.withOwnCaches()
+}
+
+// withOwnCaches returns the same comparison for use in another goroutine.
+func (c *comparison) withOwnCaches() *comparison {
+	return &comparison{
+		Result: c.Result, options: c.options, usage: c.usage, newUsage: c.newUsage, masks: c.masks,
 		unknownValueEffects: map[enumDesc]unknownValueEffect{},
-		resources:           resource.NewComparer(matched),
+		resources:           resource.NewComparer(c.Result),
 		valueNames:          map[enumDesc]map[protoreflect.EnumNumber][]protoreflect.Name{},
 		oneofViews:          map[oneofViewKey]oneofView{},
 		reservations:        map[descriptor]*numset.ReservationIndex{},
 		dialects:            map[fileDesc]schema.Dialect{},
 		routes:              map[rpcDesc][]schema.Route{},
 		routeTables:         map[fullName]*routeTable{},
-		masks:               sync.OnceValue(func() fieldmask.Index { return fieldmask.NewIndex(matched.Before) }),
 	}
 }
 

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
+
+	"github.com/protodiff/protodiff/internal/location"
 )
 
 // The source paths of statements in a FileDescriptorProto.
@@ -23,32 +25,31 @@ func positionOf(d descriptor, statement protoreflect.SourcePath, displayPath fun
 	if displayPath != nil {
 		position.File = displayPath(position.File)
 	}
-	locations := d.ParentFile().SourceLocations()
-	if locations.Len() == 0 {
+	if d.ParentFile().SourceLocations().Len() == 0 {
 		return position
 	}
-	var location protoreflect.SourceLocation
-	if _, isFile := d.(fileDesc); isFile {
-		location = statementLocation(locations, statement)
+	var at protoreflect.SourceLocation
+	if file, isFile := d.(fileDesc); isFile {
+		at = statementLocation(file, statement)
 	}
-	for ; location.Path == nil && d.Parent() != nil; d = d.Parent() {
-		location = locations.ByDescriptor(d)
+	for ; at.Path == nil && d.Parent() != nil; d = d.Parent() {
+		at = location.Of(d)
 	}
-	position.Line, position.Column = location.StartLine+1, location.StartColumn+1
-	position.EndLine, position.EndColumn = location.EndLine+1, location.EndColumn+1
+	position.Line, position.Column = at.StartLine+1, at.StartColumn+1
+	position.EndLine, position.EndColumn = at.EndLine+1, at.EndColumn+1
 	return position
 }
 
 // statementLocation returns the location of a statement, or if the file lacks it, of the package
 // or syntax statement.
-func statementLocation(locations protoreflect.SourceLocations, statement protoreflect.SourcePath) protoreflect.SourceLocation {
+func statementLocation(file fileDesc, statement protoreflect.SourcePath) protoreflect.SourceLocation {
 	candidates := []protoreflect.SourcePath{statement, packageStatement, syntaxStatement, editionStatement}
 	if slices.Equal(statement, syntaxStatement) {
 		candidates = []protoreflect.SourcePath{syntaxStatement, editionStatement}
 	}
 	for _, candidate := range candidates {
-		if location := locations.ByPath(candidate); candidate != nil && location.Path != nil {
-			return location
+		if at := location.At(file, candidate); candidate != nil && at.Path != nil {
+			return at
 		}
 	}
 	return protoreflect.SourceLocation{}

@@ -66,8 +66,9 @@ func (p *project) loadOptions(dirs config.Layout) load.Options {
 		AllowMissingImports:  *cmp.Or(p.opts.AllowMissingImports, &p.config.AllowMissingImports),
 		AllowExternalImports: !*cmp.Or(p.opts.StrictImports, &p.config.StrictImports),
 		Full:                 p.opts.Full, Comments: p.opts.Comments || p.checksSeeComments(),
-		ServiceConfigs: p.serviceConfigs(),
-		Stdin:          p.opts.Stdin, Header: p.opts.Header, TLS: p.opts.TLS,
+		CompactLocations: !p.readsComments(),
+		ServiceConfigs:   p.serviceConfigs(),
+		Stdin:            p.opts.Stdin, Header: p.opts.Header, TLS: p.opts.TLS,
 	}
 	if p.opts.Progress != nil {
 		opts.Progress = func(done, total int) { p.opts.Progress(fmt.Sprintf("Compiling: %d of %d files", done, total)) }
@@ -141,11 +142,12 @@ func (p *project) resultOf(c *comparison) (*Result, error) {
 // workTreePath returns the path that a file of the old revision would have in the new one.
 func (c *comparison) workTreePath(oldFile string) string {
 	newDir := c.newInput.LocalPath()
-	if relative, ok := paths.Within(cmp.Or(c.oldInput.LocalPath(), "."), oldFile); ok && c.before.Source(oldFile) != nil {
+	hasSource := c.before.HasSource(oldFile)
+	if relative, ok := paths.Within(cmp.Or(c.oldInput.LocalPath(), "."), oldFile); ok && hasSource {
 		return filepath.Join(newDir, relative)
 	}
 	// Descriptor sets and servers know a file only by its import path.
-	if path := c.after.Path(oldFile); path != oldFile || c.before.Source(oldFile) != nil {
+	if path := c.after.Path(oldFile); path != oldFile || hasSource {
 		return path
 	}
 	return filepath.Join(newDir, oldFile)

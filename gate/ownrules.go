@@ -47,6 +47,11 @@ func (p *project) checksSeeComments() bool {
 	return slices.ContainsFunc(p.checks(p.rules.NewRun()), func(check *diff.Check) bool { return check.When == diff.Changed })
 }
 
+// readsComments reports whether anything but the built-in rules may look at a comment.
+func (p *project) readsComments() bool {
+	return len(p.config.Unstable.Comments) > 0 || len(p.checks(p.rules.NewRun())) > 0
+}
+
 // ownRules describes the checks.
 func (p *project) ownRules() (rules []diff.Rule) {
 	for _, check := range p.checks(p.rules.NewRun()) {

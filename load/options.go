@@ -47,6 +47,10 @@ type Options struct {
 	// diff.Options.Comments: without it, a result that is [Schema.Partial] lacks those edits.
 	// It also makes Pair warn of comments and options in edited files that are not valid UTF-8, as Input does for all files.
 	Comments bool
+	// CompactLocations saves about a third of the memory, for a caller that only passes the files to package diff
+	// and uses no diff.Check. The files then lack their comments, apart from Kubernetes markers, and have their
+	// source locations in a form that only this module reads. It is ignored if Comments is set.
+	CompactLocations bool
 	// AllowEmpty makes Pair accept an old revision that lacks the input, or one revision that has no
 	// .proto file. If a commit lacks the input, Pair looks for the folder from which the input was moved.
 	AllowEmpty bool
@@ -105,5 +109,8 @@ func (o Options) resolveOptions() resolve.Options {
 
 func (o Options) compileOptions(revisions int) compile.Options {
 	// A comparison shows no descriptions unless it compares comments.
-	return compile.Options{AllowUnknown: o.AllowMissingImports, WarnGarbled: revisions == 1 || o.Comments, Progress: o.Progress}
+	return compile.Options{
+		AllowUnknown: o.AllowMissingImports, WarnGarbled: revisions == 1 || o.Comments,
+		CompactLocations: o.CompactLocations && !o.Comments, Progress: o.Progress,
+	}
 }

@@ -46,6 +46,9 @@ func (s *Schema) Path(importPath string) string {
 	return importPath
 }
 
+// HasSource reports whether a path is that of a source file that Path named. Unlike Source, it reads nothing.
+func (s *Schema) HasSource(path string) bool { return s.sources[path] != nil }
+
 // Source returns the text of a file that Path named, as UTF-8 with LF line endings. Invalid bytes are replaced
 // with U+FFFD. It returns nil if there is no source or the file has changed. The caller must not modify the text.
 func (s *Schema) Source(path string) []byte {

@@ -13,6 +13,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/protodiff/protodiff/diff/internal/element"
+	"github.com/protodiff/protodiff/internal/parallel"
 	"github.com/protodiff/protodiff/internal/schema"
 )
 
@@ -35,8 +36,9 @@ type Result struct {
 
 // Revisions pairs the elements of two revisions, given the files of each API.
 func Revisions(before, after []protoreflect.FileDescriptor) *Result {
+	revisions := parallel.Map([][]protoreflect.FileDescriptor{before, after}, NewRevision)
 	r := &Result{
-		Before: NewRevision(before), After: NewRevision(after),
+		Before: revisions[0], After: revisions[1],
 		renamedTo: map[protoreflect.FullName]protoreflect.Descriptor{}, renamedFrom: map[protoreflect.FullName]protoreflect.Descriptor{},
 		renamedPackages: map[protoreflect.FullName]protoreflect.FullName{},
 	}

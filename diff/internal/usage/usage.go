@@ -3,6 +3,7 @@ package usage
 
 import (
 	"slices"
+	"sync"
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
@@ -17,12 +18,14 @@ type Use struct {
 	Role match.Role
 }
 
-// An Index maps types to their users. It caches results, so it is not safe for concurrent use.
+// An Index maps types to their users. It is safe for concurrent use.
 type Index struct {
 	revision *match.Revision
 	fields   map[protoreflect.FullName][]protoreflect.FieldDescriptor
 	direct   map[protoreflect.FullName][]Use
-	grouper  grouper
+	// mu guards grouper and its groups, which are made on demand.
+	mu      sync.Mutex
+	grouper grouper
 	// anyImporters holds the packages in which a file of the API imports any.proto.
 	anyImporters map[protoreflect.FullName]bool
 }
@@ -82,6 +85,8 @@ func (x *Index) Fields(name protoreflect.FullName) []protoreflect.FieldDescripto
 // RPCs returns the rpcs whose payloads contain the named type at any depth, sorted by name and role.
 // The caller must not modify the result.
 func (x *Index) RPCs(name protoreflect.FullName) []Use {
+	x.mu.Lock()
+	defer x.mu.Unlock()
 	if g := x.grouper.groupOf(name); g != nil {
 		return g.uses()
 	}

@@ -133,6 +133,14 @@ type Schemas struct {
 	owners map[string]*load.Schema
 }
 
+// HasSource reports whether any module has a source file at a path.
+func (s *Schemas) HasSource(path string) bool {
+	if owner := s.owners[path]; owner != nil {
+		return owner.HasSource(path)
+	}
+	return slices.ContainsFunc(s.all, func(schema *load.Schema) bool { return schema.HasSource(path) })
+}
+
 // Source returns the text of the file at a path, or nil.
 func (s *Schemas) Source(path string) []byte {
 	if owner := s.owners[path]; owner != nil {

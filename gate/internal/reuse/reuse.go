@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/protodiff/protodiff/diff"
+	"github.com/protodiff/protodiff/internal/location"
 )
 
 // Rule describes the changes that a Tracker finds.
@@ -162,7 +163,7 @@ func positionOf(member protoreflect.Descriptor, revision diff.Revision) *diff.Po
 	if revision.Path != nil {
 		position.File = revision.Path(position.File)
 	}
-	if at := member.ParentFile().SourceLocations().ByDescriptor(member); at.Path != nil {
+	if at := location.Of(member); at.Path != nil {
 		position.Line, position.Column = at.StartLine+1, at.StartColumn+1
 		position.EndLine, position.EndColumn = at.EndLine+1, at.EndColumn+1
 	}

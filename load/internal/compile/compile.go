@@ -29,6 +29,8 @@ type Options struct {
 	// WarnGarbled warns of each file of the API in which a description or a string option is not valid UTF-8.
 	// In a pair of graphs, it warns only of the files that differ.
 	WarnGarbled bool
+	// CompactLocations gives source files the result of [location.Compact].
+	CompactLocations bool
 	// Progress, if set, is called with the number of files compiled so far. Calls never overlap.
 	Progress func(done, total int)
 }
@@ -53,7 +55,7 @@ type File struct {
 // Graphs compiles one graph, or two in the order before, after. It returns an error only if ctx ends.
 // A problem in a file that both graphs share is reported for the second.
 func Graphs(ctx context.Context, graphs []*filegraph.Graph, opts Options) ([]*Result, error) {
-	p := newPlan(graphs, runtime.GOMAXPROCS(0))
+	p := newPlan(graphs, runtime.GOMAXPROCS(0), opts.CompactLocations)
 	if err := run(ctx, p.batches, opts); err != nil {
 		return nil, err
 	}

@@ -5,6 +5,7 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/protodiff/protodiff/internal/location"
 	"github.com/protodiff/protodiff/internal/schema"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/filegraph"
@@ -28,7 +29,7 @@ func findDuplicates(graph *filegraph.Graph, files []File) []diag.Problem {
 		report := func(kind diag.Kind, d protoreflect.Descriptor, format string, args ...any) {
 			problem := f.Problem(graph.Input, fmt.Sprintf(format, args...)).WithKind(kind)
 			if f.Source != nil {
-				at := f.Descriptor.SourceLocations().ByDescriptor(d)
+				at := location.Of(d)
 				problem = problem.At(f.Text(), at.StartLine+1, at.StartColumn+1)
 			}
 			problems = append(problems, problem)

@@ -12,6 +12,7 @@ import (
 	"google.golang.org/protobuf/types/descriptorpb"
 
 	"github.com/protodiff/protodiff/internal/edition"
+	"github.com/protodiff/protodiff/internal/location"
 	"github.com/protodiff/protodiff/internal/messageset"
 )
 
@@ -210,6 +211,10 @@ func (u *unit) buildWithStubs(public, importable *descriptorpb.FileDescriptorPro
 			return
 		}
 	}
+	// The packed form is not UTF-8, so it must follow the repairs.
+	if u.isCompact && public.GetSourceCodeInfo() != nil {
+		public.SourceCodeInfo = location.Compact(public.GetSourceCodeInfo())
+	}
 	publicImports, importableImports := u.visibleDescriptors()
 	hasUnknowns := public != importable
 	descriptor, err := newDescriptor(public, publicImports, hasUnknowns)
@@ -242,11 +247,12 @@ func newDescriptor(file *descriptorpb.FileDescriptorProto, imports []protoreflec
 		}
 	}
 	edition.Lower(file)
-	messageSets := messageset.Demote(file)
+	messageSets, options := messageset.Demote(file), withholdOptions(file)
 	descriptor, err := protodesc.FileOptions{AllowUnresolvable: allowUnknown}.New(file, registry)
 	if err != nil {
 		return nil, err
 	}
 	messageSets.Restore(descriptor)
+	options.restore(file.GetMessageType(), descriptor.Messages())
 	return descriptor, nil
 }

@@ -37,7 +37,7 @@ func locatesAsParser(t *testing.T, text []byte) bool {
 	if protoscan.Scan(text).Err != nil {
 		return false
 	}
-	located, ok := protoscan.Locate(text)
+	located, ok := protoscan.Locate(text, false)
 	if !ok {
 		return false
 	}

@@ -19,6 +19,8 @@ type unit struct {
 	otherVersion *filegraph.File
 	// lacksImports is set if an import that the file could refer to was not found.
 	lacksImports bool
+	// isCompact is set if the descriptor gets the packed form of its source locations.
+	isCompact bool
 	// imports and visible are the units of file.Imports and file.VisibleImports.
 	imports, visible []*unit
 	// done is that of the unit's batch. Only that batch's goroutine uses the fields below until it is closed.
@@ -64,12 +66,13 @@ func (b *batch) waitForImports() {
 
 // A plan assigns every file of the graphs to a unit, and every unit to a batch.
 type plan struct {
+	compact bool
 	units   map[*filegraph.File]*unit
 	batches []*batch
 }
 
-func newPlan(graphs []*filegraph.Graph, cores int) *plan {
-	p := &plan{units: map[*filegraph.File]*unit{}}
+func newPlan(graphs []*filegraph.Graph, cores int, compact bool) *plan {
+	p := &plan{compact: compact, units: map[*filegraph.File]*unit{}}
 	newest := graphs[len(graphs)-1]
 	if len(graphs) == 1 {
 		p.batches = makeBatches(cores, p.addUnits(newest, nil))
@@ -103,7 +106,7 @@ func (p *plan) addUnits(graph, other *filegraph.Graph) []*unit {
 		if u == nil || !f.SameContent(u.file) || !slices.Equal(imports, u.imports) {
 			u = &unit{
 				file: f, input: graph.Input, otherVersion: otherVersion, lacksImports: len(f.MissingImports()) > 0,
-				imports: imports, visible: p.unitsOf(f.VisibleImports()),
+				imports: imports, visible: p.unitsOf(f.VisibleImports()), isCompact: p.compact && f.Source != nil,
 			}
 		}
 		p.units[f], units = u, append(units, u)

@@ -18,7 +18,7 @@ func (j parserJob) simplified(units []*unit) parserJob {
 	simple := parserJob{imports: j.imports, texts: map[string][]byte{}, removed: map[string]removedParts{}}
 	for _, u := range units {
 		name := u.file.Name
-		located, ok := protoscan.Locate(j.texts[name])
+		located, ok := protoscan.Locate(j.texts[name], u.isCompact)
 		if !ok {
 			return j
 		}

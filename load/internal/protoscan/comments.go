@@ -27,7 +27,7 @@ func (l *locator) commentsInGap() gapComments {
 			gap = gap[end+len("*/"):]
 		}
 	}
-	if bytes.IndexByte(gap, '/') < 0 {
+	if bytes.IndexByte(gap, '/') < 0 || l.onlyMarkers && bytes.IndexByte(gap, '+') < 0 {
 		return l.gap
 	}
 	// The current group of comment lines is gap[start:end].

@@ -29,8 +29,9 @@ type fieldCode struct {
 // Locate separates a text into its code and its source locations.
 // It returns false for a file that it does not support: one with groups, with block comments other
 // than a license header, or with anything else unexpected.
-func Locate(text []byte) (located Located, ok bool) {
-	l := &locator{lexer: lexer{text: text, lacksCR: lacksCR(text), copies: true, keepsLines: true, code: make([]byte, 0, len(text)/2)}}
+// If onlyMarkers is set, it omits the comments that cannot hold a Kubernetes marker.
+func Locate(text []byte, onlyMarkers bool) (located Located, ok bool) {
+	l := &locator{onlyMarkers: onlyMarkers, lexer: lexer{text: text, lacksCR: lacksCR(text), copies: true, keepsLines: true, code: make([]byte, 0, len(text)/2)}}
 	l.advance()
 	if !l.more {
 		return Located{}, false
@@ -54,7 +55,7 @@ type locator struct {
 	gap                       gapComments
 	locations                 []*location
 	fields                    []fieldCode
-	unsupported               bool
+	onlyMarkers, unsupported  bool
 }
 
 type scopeKind int

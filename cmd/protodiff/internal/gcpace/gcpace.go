@@ -45,4 +45,4 @@ func gcPercent(live, allocated int64) int {
 }
 
 // memoryLimit returns the size at which the collector runs whatever the percentage. It always leaves room to work in.
-func memoryLimit(live int64) int64 { return max(900<<20, live+live/3) }
+func memoryLimit(live int64) int64 { return max(630<<20, live+live/3) }
