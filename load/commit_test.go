@@ -33,6 +33,9 @@ func TestCommitsAreReadFromTheObjectStore(t *testing.T) {
 			if path := before.Path("base/money.proto"); path != "api é/base/money.proto" || string(before.Source(path)) != money {
 				t.Errorf("the old file is %s: %q", path, before.Source(path))
 			}
+			if !before.HasSource("api é/base/money.proto") || before.HasSource("api é/untracked.proto") {
+				t.Error("HasSource does not tell the files of the commit")
+			}
 			if before.Files[1] != after.Files[1] {
 				t.Error("the unchanged file was compiled twice")
 			}

@@ -16,11 +16,11 @@ import (
 )
 
 // narrowAndCheck checks that dir/old and dir/new give the same report, or the same error, narrowed and in full.
-// It returns the result of loading the new revision narrowed.
+// The narrowed load also has compact locations, as in a gate. It returns the new revision of that load.
 func narrowAndCheck(t *testing.T, dir string, opts load.Options) (*load.Schema, error) {
 	t.Helper()
 	compare := func(full bool) ([]diff.Change, *load.Schema, error) {
-		opts.Full = full
+		opts.Full, opts.CompactLocations = full, !full
 		before, after, err := load.PairNarrowed(t.Context(), filepath.Join(dir, "old"), filepath.Join(dir, "new"), opts)
 		if err != nil {
 			return nil, nil, err

@@ -8,11 +8,11 @@ func TestPace(t *testing.T) {
 		wantPercent           int
 		wantLimitMiB          int64
 	}{
-		{0, 0, 1250, 900},
-		{36, 100, 50, 900},
-		{60, 100, 25, 900},
-		{9, 500, 500, 900},
-		{36, 500, 200, 900},
+		{0, 0, 1250, 630},
+		{36, 100, 50, 630},
+		{60, 100, 25, 630},
+		{9, 500, 500, 630},
+		{36, 500, 200, 630},
 		{3000, 50_000, 200, 4000},
 	} {
 		percent, limit := gcPercent(c.liveMiB<<20, c.allocatedMiB<<20), memoryLimit(c.liveMiB<<20)>>20
