@@ -2,47 +2,76 @@
 //
 // The parser allocates much garbage and keeps little live data. With the default GOGC, a small run
 // spends a third of its time collecting, and a large run peaks at twice its live heap.
+//
+// The parser also copies so many pointers that write barriers slow it down while the collector marks.
+// The runtime would start marking early, and spread it over half of a large run. This package postpones each
+// collection until the heap has reached its goal, so that all goroutines assist and the marking ends soon.
 package gcpace
 
 import (
 	"os"
-	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"time"
 )
 
-// Start adjusts the pace of the collector as the heap grows. It does nothing if GOGC or GOMEMLIMIT is set.
+// Start paces the collector until the program ends. It does nothing if GOGC or GOMEMLIMIT is set.
 func Start() {
-	if os.Getenv("GOGC") == "" && os.Getenv("GOMEMLIMIT") == "" {
-		adjust(struct{}{})
+	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
+		return
+	}
+	poll := func() heap {
+		time.Sleep(4 * time.Millisecond)
+		return readHeap()
+	}
+	go func() {
+		for h := readHeap(); ; {
+			h = paceCycle(h, poll, debug.SetGCPercent)
+		}
+	}()
+}
+
+// paceCycle paces the collector from the end of one collection to the end of the next. It returns the heap after that.
+func paceCycle(start heap, poll func() heap, setGCPercent func(int) int) heap {
+	// The runtime treats a smaller heap as if it had this size.
+	const minLive = 4 << 20
+	goal, live := start.goal(), max(start.live, minLive)
+	percent := int(100 * (goal - live) / live)
+	// With twice the room, the runtime starts a collection by itself only if polling has fallen behind.
+	setGCPercent(2 * percent)
+	for hasRoom := true; ; {
+		now := poll()
+		if now.cycles != start.cycles {
+			return now
+		}
+		if hasRoom && start.live+now.allocated-start.allocated >= goal {
+			setGCPercent(percent)
+			hasRoom = false
+		}
 	}
 }
 
-// adjust sets the pace for the current heap, and runs again after the next collection.
-func adjust(struct{}) {
-	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}}
+// A heap holds the runtime's counters at one moment.
+type heap struct {
+	// live is the number of bytes that the last collection kept.
+	live int64
+	// allocated counts bytes, and cycles counts finished collections, since the program started.
+	allocated, cycles int64
+}
+
+func readHeap() heap {
+	samples := []metrics.Sample{{Name: "/gc/heap/live:bytes"}, {Name: "/gc/heap/allocs:bytes"}, {Name: "/gc/cycles/total:gc-cycles"}}
 	metrics.Read(samples)
-	live, allocated := int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64())
-	debug.SetGCPercent(gcPercent(live, allocated))
-	debug.SetMemoryLimit(memoryLimit(live))
-	// The cleanup of an unreachable object runs after the next collection.
-	runtime.AddCleanup(new([64]byte), adjust, struct{}{})
+	return heap{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())}
 }
 
-// gcPercent returns how much the heap may grow before the next collection. A short run, such as the check
-// of a pull request, collects at smallHeap. A longer one lets the heap grow to at least three times its live size.
-func gcPercent(live, allocated int64) int {
-	const (
-		// The runtime treats a smaller heap as if it had this size.
-		minLive             = 4 << 20
-		smallHeap, shortRun = 54 << 20, 128 << 20
-	)
-	minPercent := 200
-	if allocated < shortRun {
-		minPercent = 25
+// goal returns the size at which to collect next. A short run, such as the check of a pull request, collects at smallHeap.
+// A longer one lets the heap triple, up to largeHeap. Either always has some room to work in.
+func (h heap) goal() int64 {
+	const smallHeap, largeHeap, shortRun = 50 << 20, 475 << 20, 128 << 20
+	goal := max(smallHeap, h.live+h.live/4)
+	if h.allocated < shortRun {
+		return goal
 	}
-	return max(int(100*smallHeap/max(live, minLive))-100, minPercent)
+	return max(goal, min(3*h.live, largeHeap))
 }
-
-// memoryLimit returns the size at which the collector runs whatever the percentage. It always leaves room to work in.
-func memoryLimit(live int64) int64 { return max(630<<20, live+live/3) }
