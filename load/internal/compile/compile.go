@@ -2,7 +2,7 @@
 // with the protoparse parser.
 //
 // A file that is the same in both revisions, with all that it imports, is compiled once (plan.go).
-// Files go through the parser in batches, on all cores (link.go). A file with an import that
+// Files go through the parser in batches (link.go), on all cores (schedule.go). A file with an import that
 // was not found is compiled without it (unknown.go): unknown types become placeholders (placeholders.go),
 // and unknown options stay uninterpreted (options.go). The same steps get around two limits of the parser:
 // options that share a number (sharednumbers.go), and a feature of edition 2026 (edition.go).
@@ -14,7 +14,6 @@ import (
 	"slices"
 	"strings"
 
-	"golang.org/x/sync/semaphore"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
 	"github.com/protodiff/protodiff/internal/parallel"
@@ -55,8 +54,9 @@ type File struct {
 // Graphs compiles one graph, or two in the order before, after. It returns an error only if ctx ends.
 // A problem in a file that both graphs share is reported for the second.
 func Graphs(ctx context.Context, graphs []*filegraph.Graph, opts Options) ([]*Result, error) {
-	p := newPlan(graphs, runtime.GOMAXPROCS(0), opts.CompactLocations)
-	if err := run(ctx, p.batches, opts); err != nil {
+	cores := runtime.GOMAXPROCS(0)
+	p, c := newPlan(graphs, cores, opts.CompactLocations), compiler{ctx: ctx, allowUnknown: opts.AllowUnknown}
+	if err := runBatches(ctx, p.batches, cores, c.compileBatch, opts.Progress); err != nil {
 		return nil, err
 	}
 	results := make([]*Result, len(graphs))
@@ -75,37 +75,6 @@ func Graphs(ctx context.Context, graphs []*filegraph.Graph, opts Options) ([]*Re
 	}
 	workers.Wait()
 	return results, nil
-}
-
-// run compiles each batch once its imports are done, one batch at a time on each core.
-func run(ctx context.Context, batches []*batch, opts Options) error {
-	progress := newProgress(batches, opts.Progress)
-	defer progress.stop()
-	c := compiler{ctx: ctx, allowUnknown: opts.AllowUnknown}
-	cores := semaphore.NewWeighted(int64(runtime.GOMAXPROCS(0)))
-	var workers parallel.Group
-	for _, b := range batches {
-		workers.Go(func() {
-			defer close(b.done)
-			b.waitForImports()
-			if cores.Acquire(ctx, 1) != nil {
-				return
-			}
-			defer cores.Release(1)
-			c.compileBatch(b)
-			progress.add(len(b.units))
-		})
-	}
-	// The parser cannot be interrupted, so a canceled call returns without waiting for it.
-	for _, b := range batches {
-		select {
-		case <-b.done:
-		case <-ctx.Done():
-			return ctx.Err()
-		}
-	}
-	workers.Wait()
-	return ctx.Err()
 }
 
 // result collects the compiled files of one of the graphs.

@@ -23,8 +23,8 @@ type unit struct {
 	isCompact bool
 	// imports and visible are the units of file.Imports and file.VisibleImports.
 	imports, visible []*unit
-	// done is that of the unit's batch. Only that batch's goroutine uses the fields below until it is closed.
-	done chan struct{}
+	// batch is the one that compiles the unit. Only its goroutine uses the fields below until it is done.
+	batch *batch
 
 	// text is held only while the batch compiles. getText returns it afterwards.
 	text    []byte
@@ -49,17 +49,16 @@ type unit struct {
 type batch struct {
 	units []*unit
 	bytes int
-	// done is closed when the units are compiled.
-	done chan struct{}
+	// imports are the other batches that have imports of the units.
+	imports []*batch
 }
 
-// waitForImports blocks until the other batches that b imports are done.
-func (b *batch) waitForImports() {
-	for _, u := range b.units {
-		for _, imported := range u.imports {
-			if imported.done != b.done {
-				<-imported.done
-			}
+// add adds a unit whose imports are already in batches.
+func (b *batch) add(u *unit) {
+	u.batch, b.units, b.bytes = b, append(b.units, u), b.bytes+u.file.Size()
+	for _, imported := range u.imports {
+		if imported.batch != b && !slices.Contains(b.imports, imported.batch) {
+			b.imports = append(b.imports, imported.batch)
 		}
 	}
 }
@@ -137,11 +136,10 @@ func makeBatches(cores int, lists ...[]*unit) []*batch {
 		for i, u := range units {
 			if current == nil || current.bytes >= maxBytes ||
 				current.bytes >= target && path.Dir(u.file.Name) != path.Dir(units[i-1].file.Name) {
-				current = &batch{done: make(chan struct{})}
+				current = new(batch)
 				batches = append(batches, current)
 			}
-			u.done = current.done
-			current.units, current.bytes = append(current.units, u), current.bytes+u.file.Size()
+			current.add(u)
 		}
 	}
 	return batches
