@@ -35,7 +35,7 @@ type policy struct {
 // apply returns a result with one finding for each change, in the same order.
 func (p *policy) apply(changes []diff.Change) *Result {
 	accepted := indexAcceptances(p.config.Accepted)
-	result := &Result{Passed: true, Findings: []Finding{}, Bump: diff.NoBump, Surfaces: p.termsWith(nil).surfaces}
+	result := &Result{Passed: true, Findings: make([]Finding, 0, len(changes)), Bump: diff.NoBump, Surfaces: p.termsWith(nil).surfaces}
 	for i := range changes {
 		change := &changes[i]
 		entries := accepted.match(change)

@@ -2,7 +2,6 @@ package report
 
 import (
 	"bytes"
-	"slices"
 	"strings"
 
 	"github.com/protodiff/protodiff/diff"
@@ -23,7 +22,7 @@ type quoter struct {
 }
 
 func newQuoter(r *document) *quoter {
-	return &quoter{sourceLines{r.OldSource, map[string][][]byte{}}, sourceLines{r.NewSource, map[string][][]byte{}}}
+	return &quoter{sourceLines{r.OldSource, map[string]indexedText{}}, sourceLines{r.NewSource, map[string]indexedText{}}}
 }
 
 func (q *quoter) quote(f *gate.Finding) []quotedLine {
@@ -46,17 +45,31 @@ func (q *quoter) quote(f *gate.Finding) []quotedLine {
 
 type sourceLines struct {
 	read  func(file string) []byte
-	files map[string][][]byte
+	files map[string]indexedText
 }
 
-// of returns the lines of a file, or nil if its text is not available.
-func (s sourceLines) of(file string) [][]byte {
-	lines, ok := s.files[file]
+// An indexedText has the offset at which each line starts, and then the length of the text.
+// A slice for each line would take more memory than the text itself.
+type indexedText struct {
+	text   []byte
+	starts []int
+}
+
+// line returns a line of a file, counted from 1, or false if it is not available.
+func (s sourceLines) line(file string, number int) ([]byte, bool) {
+	t, ok := s.files[file]
 	if !ok && s.read != nil {
-		lines = slices.Collect(bytes.Lines(s.read(file)))
-		s.files[file] = lines
+		t.text = s.read(file)
+		t.starts = make([]int, 1, bytes.Count(t.text, []byte("\n"))+2)
+		for line := range bytes.Lines(t.text) {
+			t.starts = append(t.starts, t.starts[len(t.starts)-1]+len(line))
+		}
+		s.files[file] = t
 	}
-	return lines
+	if number < 1 || number >= len(t.starts) {
+		return nil, false
+	}
+	return t.text[t.starts[number-1]:t.starts[number]], true
 }
 
 func (s sourceLines) at(p *diff.Position) string {
@@ -64,19 +77,13 @@ func (s sourceLines) at(p *diff.Position) string {
 	if p == nil || p.Line < 1 {
 		return ""
 	}
-	lines := s.of(p.File)
-	if p.Line > len(lines) {
-		return ""
-	}
-	return shorten(strings.ReplaceAll(string(bytes.TrimSpace(lines[p.Line-1])), "\t", " "), width)
+	line, _ := s.line(p.File, p.Line)
+	return shorten(strings.ReplaceAll(string(bytes.TrimSpace(line)), "\t", " "), width)
 }
 
 // displayLine is an [excerpt.Source]. It keeps the indentation, and shortens and escapes the text.
 func (s sourceLines) displayLine(file string, number int) (string, bool) {
 	const width = 240
-	lines := s.of(file)
-	if number < 1 || number > len(lines) {
-		return "", false
-	}
-	return safetext.Lines(shorten(string(bytes.TrimRight(lines[number-1], " \t\r\n")), width)), true
+	line, ok := s.line(file, number)
+	return safetext.Lines(shorten(string(bytes.TrimRight(line, " \t\r\n")), width)), ok
 }

@@ -11,6 +11,9 @@ import (
 
 // isControl reports whether r moves the cursor, reorders text or is not allowed in XML.
 func isControl(r rune) bool {
+	if r >= ' ' && r <= '~' {
+		return false
+	}
 	return unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r) || r == '\u2028' || r == '\u2029' || r == '\ufffe' || r == '\uffff'
 }
 
@@ -34,6 +37,7 @@ func Lines(text string) string {
 
 func escape(text string, needsEscape func(rune) bool) string {
 	var b strings.Builder
+	b.Grow(len(text))
 	for _, r := range text {
 		if needsEscape(r) {
 			b.WriteString(strings.Trim(fmt.Sprintf("%+q", r), "'"))
@@ -69,7 +73,7 @@ func JSON(encoded string) string {
 func Document(document []byte) []byte {
 	escaped := make([]byte, 0, len(document))
 	for {
-		i := bytes.IndexFunc(document, func(r rune) bool { return (r < ' ' || r > '~') && r != '\n' && r != '\t' && isControl(r) })
+		i := bytes.IndexFunc(document, func(r rune) bool { return r != '\n' && r != '\t' && isControl(r) })
 		if i < 0 {
 			return append(escaped, document...)
 		}
