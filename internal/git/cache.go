@@ -11,14 +11,15 @@ import (
 // so that a walk through the history does not keep the listing of every commit.
 type cache struct {
 	mu      sync.Mutex
-	answers map[question]answer
+	answers map[question]*answer
 }
 
 type question struct{ root, kind string }
 
 type answer struct {
-	args   []string
-	output []byte
+	args []string
+	// output runs git on its first call.
+	output func() ([]byte, error)
 }
 
 type cacheKey struct{}
@@ -26,11 +27,11 @@ type cacheKey struct{}
 // WithCache returns a context for one operation, during which no ref moves and no setting changes.
 // The steps of a check each find the repository and read the base, and this lets them share git's answers.
 func WithCache(ctx context.Context) context.Context {
-	return context.WithValue(ctx, cacheKey{}, &cache{answers: map[question]answer{}})
+	return context.WithValue(ctx, cacheKey{}, &cache{answers: map[question]*answer{}})
 }
 
-// runCached is like run, but reuses the last output of the same kind if ctx has a cache
-// and the arguments are the same. The caller must not modify the output.
+// runCached is like run, but reuses the last output of the same kind if ctx has a cache and the arguments
+// are the same, even if git is still running. The caller must not modify the output.
 func (r *Repository) runCached(ctx context.Context, kind string, args ...string) ([]byte, error) {
 	c, ok := ctx.Value(cacheKey{}).(*cache)
 	if !ok {
@@ -39,15 +40,17 @@ func (r *Repository) runCached(ctx context.Context, kind string, args ...string)
 	root, _ := filepath.Abs(r.Root)
 	q := question{root, kind}
 	c.mu.Lock()
-	last := c.answers[q]
-	c.mu.Unlock()
-	if slices.Equal(last.args, args) {
-		return last.output, nil
+	a := c.answers[q]
+	if a == nil || !slices.Equal(a.args, args) {
+		a = &answer{args, sync.OnceValues(func() ([]byte, error) { return r.run(ctx, args...) })}
+		c.answers[q] = a
 	}
-	out, err := r.run(ctx, args...)
-	if err == nil {
+	c.mu.Unlock()
+	out, err := a.output()
+	if err != nil {
+		// The question may have an answer later, for example after a fetch.
 		c.mu.Lock()
-		c.answers[q] = answer{args, out}
+		delete(c.answers, q)
 		c.mu.Unlock()
 	}
 	return out, err

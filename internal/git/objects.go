@@ -95,8 +95,15 @@ func (r *Repository) Blob(ctx context.Context, id string) ([]byte, error) {
 
 // Ignored returns the untracked files and folders that git ignores, relative to the root.
 func (r *Repository) Ignored(ctx context.Context) ([]string, error) {
-	out, err := r.run(ctx, "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
+	out, err := r.runCached(ctx, "ignored", "ls-files", "-z", "--others", "--ignored", "--exclude-standard", "--directory")
 	return splitRecords(out), err
+}
+
+// StartIgnored starts the work of [Repository.Ignored] in the background, if ctx has a cache to keep the result.
+func (r *Repository) StartIgnored(ctx context.Context) {
+	if ctx.Value(cacheKey{}) != nil {
+		go func() { _, _ = r.Ignored(ctx) }()
+	}
 }
 
 func splitRecords(out []byte) []string {

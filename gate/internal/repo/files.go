@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
+	"os"
 	"path"
 	"slices"
 	"strings"
@@ -134,6 +135,10 @@ func WorkTree(ctx context.Context, in input.Input) (config.Files, error) {
 		return disk, nil
 	}
 	repository := &git.Repository{Root: RealPath(root)}
+	if info, err := os.Stat(in.Path); in.Kind == input.Disk && err == nil && info.IsDir() {
+		// Loading needs this next. Like the search for settings, it makes git walk the whole tree.
+		repository.StartIgnored(ctx)
+	}
 	entries, err := repository.SparseEntries(ctx)
 	if len(entries) == 0 {
 		// A command that needs git reports what is wrong with it. The others must work without it.
