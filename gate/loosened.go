@@ -10,6 +10,7 @@ import (
 
 	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/gate/internal/base"
+	"github.com/protodiff/protodiff/gate/internal/modules"
 	"github.com/protodiff/protodiff/internal/config"
 	"github.com/protodiff/protodiff/internal/input"
 	"github.com/protodiff/protodiff/internal/sets"
@@ -180,16 +181,6 @@ func (p *project) compareAndJudge(ctx context.Context, from base.Base, old oldSe
 	return p.resultOf(c)
 }
 
-// An identity matches a finding in one result with the finding for the same change in another.
-type identity struct {
-	config.ChangeKey
-	file string
-}
-
-func identify(f *Finding) identity {
-	return identity{keyOf(&f.Change), cmp.Or(f.Old, f.New, &diff.Position{}).File}
-}
-
 // judgeAtNewPlaces judges again each change in a moved file that fails in result and not in underBase, now at the file's
 // new path. An ignored folder that is moved together with its entry in the settings thereby stays ignored.
 func (p *project) judgeAtNewPlaces(c *comparison, result, underBase *Result) {
@@ -197,9 +188,9 @@ func (p *project) judgeAtNewPlaces(c *comparison, result, underBase *Result) {
 	if result.Passed || len(moves) == 0 {
 		return
 	}
-	passesUnderBase := map[identity]bool{}
+	passesUnderBase := map[modules.ChangeID]bool{}
 	for i := range underBase.Findings {
-		passesUnderBase[identify(&underBase.Findings[i])] = !underBase.Findings[i].Fails
+		passesUnderBase[modules.IDOf(&underBase.Findings[i].Change)] = !underBase.Findings[i].Fails
 	}
 	policy := p.policy(time.Now())
 	policy.workTreePath = func(oldFile string) string { return cmp.Or(moves[oldFile], c.workTreePath(oldFile)) }
@@ -207,7 +198,7 @@ func (p *project) judgeAtNewPlaces(c *comparison, result, underBase *Result) {
 	result.Passed, result.Bump = true, diff.NoBump
 	for i := range result.Findings {
 		f := &result.Findings[i]
-		if f.Fails && passesUnderBase[identify(f)] {
+		if f.Fails && passesUnderBase[modules.IDOf(&f.Change)] {
 			*f = moved.Findings[i]
 		}
 		result.Passed, result.Bump = result.Passed && !f.Fails, maxBump(result.Bump, bumpFor(f, f.Surfaces))
@@ -218,13 +209,13 @@ func (p *project) judgeAtNewPlaces(c *comparison, result, underBase *Result) {
 // It makes them fail in result if enforce is set, and otherwise gives them a waiver that says why they pass.
 // whyAbsent is that reason for a change which result does not have at all.
 func markLoosened(result, underBase *Result, enforce bool, whyAbsent string) {
-	index := map[identity]int{}
+	index := map[modules.ChangeID]int{}
 	for i := range result.Findings {
-		index[identify(&result.Findings[i])] = i
+		index[modules.IDOf(&result.Findings[i].Change)] = i
 	}
 	for i := range underBase.Findings {
 		want := &underBase.Findings[i]
-		at, compared := index[identify(want)]
+		at, compared := index[modules.IDOf(&want.Change)]
 		if !want.Fails || compared && result.Findings[at].Fails {
 			continue
 		}

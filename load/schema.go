@@ -17,6 +17,7 @@ import (
 type Schema struct {
 	// Files are the files of the API, sorted by import path. They have source locations, with leading and
 	// trailing comments, for declarations and for the syntax, the package and the standard file options.
+	// [Options.CompactLocations] changes that.
 	Files []protoreflect.FileDescriptor
 	// Roots describe, for people, where files were found.
 	Roots []string

@@ -39,19 +39,26 @@ func Revision(schema *load.Schema) diff.Revision {
 	return diff.Revision{Files: schema.Files, Path: schema.Path}
 }
 
+// A ChangeID is equal for the changes that two comparisons find for the same edit.
+type ChangeID struct{ rule, subject, from, to, file string }
+
+// IDOf returns the ID of a change.
+func IDOf(c *diff.Change) ChangeID {
+	return ChangeID{c.Rule, c.Subject, c.From, c.To, cmp.Or(c.Old, c.New, &diff.Position{}).File}
+}
+
 // Changes returns the changes of all modules. A change in a file that several modules import is
 // returned once, with the worst verdict that any of them gives it and with the rpcs of them all.
 func (l List) Changes() []diff.Change {
 	if len(l) == 1 {
 		return l[0].Changes
 	}
-	type identity struct{ rule, subject, from, to, file string }
 	type firstSeen struct{ module, index int }
 	var merged []diff.Change
-	seen := map[identity]firstSeen{}
+	seen := map[ChangeID]firstSeen{}
 	for module, m := range l {
 		for _, change := range m.Changes {
-			id := identity{change.Rule, change.Subject, change.From, change.To, cmp.Or(change.Old, change.New, &diff.Position{}).File}
+			id := IDOf(&change)
 			if first, ok := seen[id]; ok && first.module != module {
 				merged[first.index] = combine(merged[first.index], change)
 				continue
