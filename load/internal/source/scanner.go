@@ -78,22 +78,28 @@ func (s *Scanner) Scan(at Location) *File {
 }
 
 func (s *Scanner) scanWith(b *buffers, f *File) {
-	id, read := ID{blob: f.blobID()}, func() ([]byte, error) { return b.read(f.Location) }
-	if id.blob == "" {
-		data, err := read()
-		if err != nil {
-			f.content = &content{scanned: f, scanResult: b.scan(nil, err)}
-			return
-		}
-		id, read = s.idOfBytes(data), func() ([]byte, error) { return data, nil }
+	if blob := f.blobID(); blob != "" {
+		// A blob is read only if no file with its ID has been scanned.
+		c := s.contentOf(ID{blob: blob})
+		c.once.Do(func() {
+			data, err := b.read(f.Location)
+			c.scanned, c.checksum, c.scanResult = f, checksumOf(data), b.scan(data, err)
+		})
+		f.content = c
+		return
 	}
+	data, err := b.read(f.Location)
+	if err != nil {
+		f.content = &content{scanned: f, scanResult: b.scan(nil, err)}
+		return
+	}
+	id := s.idOfBytes(data)
 	c := s.contentOf(id)
 	c.once.Do(func() {
-		data, err := read()
 		if c.checksum = id.checksum; id.blob != "" {
 			c.checksum = checksumOf(data)
 		}
-		c.scanned, c.scanResult = f, b.scan(data, err)
+		c.scanned, c.scanResult = f, b.scan(data, nil)
 	})
 	f.content = c
 }
