@@ -13,7 +13,6 @@ import (
 	"github.com/protodiff/protodiff/gate/internal/repo"
 	"github.com/protodiff/protodiff/gate/internal/reuse"
 	"github.com/protodiff/protodiff/internal/config"
-	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/git"
 )
 
@@ -45,7 +44,8 @@ var ErrNoBase = base.ErrNotFound
 
 // Check compares an input, including its uncommitted files, with its base, and applies the settings to the changes.
 func Check(ctx context.Context, input string, opts CheckOptions) (*Result, error) {
-	ctx = dirs.WithCache(git.WithCache(ctx))
+	ctx, cancel := withCaches(ctx)
+	defer cancel()
 	p, err := open(ctx, input, opts.Options)
 	if err == nil && opts.Staged {
 		p, err = p.inIndex(ctx)
@@ -143,6 +143,10 @@ func (p *project) compareWithBase(ctx context.Context, from base.Base, old oldSe
 		defer os.Remove(oldInput.Path)
 	case from.SamePath:
 		oldInput, newInput, opts = p.loadingPlan(oldInput, old)
+	}
+	if old.config != nil && len(old.config.Unstable.Comments) > 0 {
+		// The changes are also judged under the settings of the base.
+		opts.CompactLocations = false
 	}
 	// An earlier revision of the input may predate the API. Any other base with no .proto files is likely a mistake.
 	opts.AllowEmpty = from.Empty || from.SamePath

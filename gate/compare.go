@@ -22,7 +22,8 @@ import (
 // Compare compares two inputs as they are, and applies the settings of the second to the changes.
 // The settings of each folder or commit say which of its files are the API.
 func Compare(ctx context.Context, oldInput, newInput string, opts Options) (*Result, error) {
-	ctx = dirs.WithCache(git.WithCache(ctx))
+	ctx, cancel := withCaches(ctx)
+	defer cancel()
 	p, err := open(ctx, newInput, opts)
 	if err != nil {
 		return nil, err
@@ -46,6 +47,12 @@ func Compare(ctx context.Context, oldInput, newInput string, opts Options) (*Res
 	return result, nil
 }
 
+// withCaches returns a context in which the steps of one call share what they read from git and from directories.
+// Canceling it stops a git process whose answer was not needed after all.
+func withCaches(ctx context.Context) (context.Context, context.CancelFunc) {
+	return context.WithCancel(dirs.WithCache(git.WithCache(ctx)))
+}
+
 // A comparison holds the changes between two revisions, before any policy is applied.
 type comparison struct {
 	oldInput, newInput input.Input
@@ -59,9 +66,9 @@ type comparison struct {
 }
 
 // loadOptions returns the options for loading revisions that have the given layout.
-func (p *project) loadOptions(dirs config.Layout) load.Options {
+func (p *project) loadOptions(layout config.Layout) load.Options {
 	opts := load.Options{
-		Roots: dirs.Roots, Paths: dirs.Paths, Exclude: dirs.Exclude,
+		Roots: layout.Roots, Paths: layout.Paths, Exclude: layout.Exclude,
 		ImportPaths:          slices.Concat(p.opts.ImportPaths, p.config.ImportPaths),
 		AllowMissingImports:  *cmp.Or(p.opts.AllowMissingImports, &p.config.AllowMissingImports),
 		AllowExternalImports: !*cmp.Or(p.opts.StrictImports, &p.config.StrictImports),

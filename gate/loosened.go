@@ -162,8 +162,7 @@ func (p *project) judgeAgain(ctx context.Context, branch *project, from base.Bas
 	sameHistory := !p.checksHistory(opts) || branch.checksHistory(opts) && p.config.History == branch.config.History
 	sameJSON := p.dialect() == branch.dialect() && p.jsonReaders() == branch.jsonReaders()
 	sameRoutes := sets.Equal(p.serviceConfigs(), branch.serviceConfigs()) && p.servesAllHTTPRules() == branch.servesAllHTTPRules()
-	hasComments := branch.readsComments() || len(p.config.Unstable.Comments) == 0
-	if sameFiles && sameHistory && sameJSON && sameRoutes && hasComments && p.findsImportsLike(branch) && config.SameRules(p.config.Rules, branch.config.Rules) {
+	if sameFiles && sameHistory && sameJSON && sameRoutes && p.findsImportsLike(branch) && config.SameRules(p.config.Rules, branch.config.Rules) {
 		return p.resultOf(c)
 	}
 	return p.compareAndJudge(ctx, from, old, opts)
