@@ -20,15 +20,30 @@ func Start() {
 	if os.Getenv("GOGC") != "" || os.Getenv("GOMEMLIMIT") != "" {
 		return
 	}
+	last, interval := readHeap(), minInterval
 	poll := func() heap {
-		time.Sleep(4 * time.Millisecond)
-		return readHeap()
+		time.Sleep(interval)
+		now := readHeap()
+		last, interval = now, nextInterval(interval, now.allocated-last.allocated)
+		return now
 	}
 	go func() {
-		for h := readHeap(); ; {
+		for h := last; ; {
 			h = paceCycle(h, poll, debug.SetGCPercent)
 		}
 	}()
+}
+
+const minInterval, maxInterval = 4 * time.Millisecond, 128 * time.Millisecond
+
+// nextInterval returns the time until the next poll, given the last interval and the bytes that were allocated in it.
+// A program that is idle, such as a server, is polled less and less often.
+func nextInterval(last time.Duration, allocated int64) time.Duration {
+	const idleBytes = 64 << 10
+	if allocated > idleBytes {
+		return minInterval
+	}
+	return min(2*last, maxInterval)
 }
 
 // paceCycle paces the collector from the end of one collection to the end of the next. It returns the heap after that.

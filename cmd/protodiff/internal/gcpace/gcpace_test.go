@@ -54,3 +54,13 @@ func TestReadHeap(t *testing.T) {
 	}
 	runtime.KeepAlive(kept)
 }
+
+func TestAnIdleProgramIsPolledRarely(t *testing.T) {
+	interval := minInterval
+	for range 10 {
+		interval = nextInterval(interval, 200)
+	}
+	if busy := nextInterval(interval, 1<<20); interval != maxInterval || busy != minInterval {
+		t.Errorf("the interval is %v when idle, and %v when busy again", interval, busy)
+	}
+}
