@@ -34,6 +34,22 @@ a.proto:4:3: field A.b: unknown type Nowhere
 b.proto:2:25: expected ';'
      2 | message B { int32 b = 1 }
        |                         ^`},
+		"names and numbers that are taken": {`
+-- a.proto --
+message A { extensions 1 to 9; }
+extend A { optional int32 one = 1; }
+-- b.proto --
+import "a.proto";
+extend A { optional int32 uno = 1; }
+-- c.proto --
+message C {}
+message C {}
+`, `b.proto:2:33: extension with tag 1 for message A already defined at a.proto
+     2 | extend A { optional int32 uno = 1; }
+       |                                 ^
+c.proto:2:9: symbol "C" already defined at c.proto:1:9
+     2 | message C {}
+       |         ^`},
 		"missing imports": {`
 -- a.proto --
 import "x.proto";

@@ -25,11 +25,17 @@ var plainWords = strings.NewReplacer(
 
 var unknownName = regexp.MustCompile(`unknown (type|extension|request type|response type|extendee type) `)
 
+var earlierDefinition = regexp.MustCompile(`(already defined(?: as a package)? at (.+?)):\d+:\d+`)
+
 // explain returns an error from the parser as a problem of the unit's source file.
 func (u *unit) explain(err parserError) diag.Problem {
 	message := err.message
 	if strings.HasPrefix(message, "syntax error") {
 		message = plainWords.Replace(message)
+	}
+	if found := earlierDefinition.FindStringSubmatch(message); found != nil && found[2] != u.file.Name {
+		// In a file that is already compiled, the parser counts lines and columns from 0.
+		message = strings.Replace(message, found[0], found[1], 1)
 	}
 	p := u.file.Source.Problem(message)
 	if err.line > 0 {
