@@ -48,6 +48,17 @@ func TestCommitsAreReadFromTheObjectStore(t *testing.T) {
 	}
 }
 
+func TestTheTextOfACommitOutlivesItsCopyOnDisk(t *testing.T) {
+	enter(t, archiveOf("money.proto", money))
+	commitAll(t, ".")
+	must(t, os.Rename("money.proto", "cash.proto"))
+	before, _ := mustPair(t, "git:HEAD", ".", load.Options{})
+	prototest.Write(t, "cash.proto", renumberedMoney)
+	if got := string(before.Source("money.proto")); strings.TrimSpace(got) != strings.TrimSpace(money) {
+		t.Errorf("the old text is %q", got)
+	}
+}
+
 func TestImportFoldersFollowTheCommit(t *testing.T) {
 	enter(t, archiveOf("api/order.proto", order, "tracked/money.proto", money))
 	commitAll(t, ".")

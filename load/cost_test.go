@@ -81,7 +81,7 @@ func TestCostOfASmallChangeToALargeTree(t *testing.T) {
 		want                 cost
 	}{
 		// Both versions of the package are compiled, and money.proto once.
-		{"a field", "p7/types.proto", "price = 1", "price = 2", cost{Read: 2 * files, ReadAgain: 4, Compiled: 5}},
+		{"a field", "p7/types.proto", "price = 1", "price = 2", cost{Read: 2 * files, ReadAgain: 5, Compiled: 5}},
 		{"a comment in a file that all import", "money.proto", "Prose", "Verse", cost{Read: 2 * files, ReadAgain: 2}},
 		// The direct importers are read again to see whether they mention Rate.
 		{"an unused type in a file that all import", "money.proto", "percent = 1", "percent = 2", cost{Read: 2 * files, ReadAgain: 2 + largeTreePackages, Compiled: 2}},

@@ -49,9 +49,19 @@ func (f *File) Text() ([]byte, error) {
 	if f.content.err != nil {
 		return nil, f.content.err
 	}
+	if scanned := f.content.scanned; f.blobID() != "" && scanned.blobID() == "" {
+		// A blob's copy on the disk is faster to read, and a partial clone may not have the blob.
+		if text, err := scanned.readAgain(); err == nil {
+			return text, nil
+		}
+	}
+	return f.readAgain()
+}
+
+func (f *File) readAgain() ([]byte, error) {
 	b := bufferPool.Get().(*buffers)
 	defer bufferPool.Put(b)
-	data, err := b.read(f.content.scanned.Location)
+	data, err := b.read(f.Location)
 	if err != nil {
 		return nil, err
 	}
@@ -108,7 +118,7 @@ func decode(data, buffer []byte) ([]byte, error) {
 // TextGetter returns a function that yields the file's text after loading, or nil if the file has
 // changed. The text of a git blob stays in memory; a file on disk is read again.
 func (f *File) TextGetter(text []byte) func() []byte {
-	if at := f.content.scanned; at.FS.BlobID(at.Target) != "" {
+	if f.blobID() != "" {
 		return func() []byte { return text }
 	}
 	return sync.OnceValue(func() []byte {
