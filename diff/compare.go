@@ -3,9 +3,11 @@ package diff
 import (
 	"cmp"
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/protodiff/protodiff/diff/internal/match"
+	"github.com/protodiff/protodiff/internal/location"
 )
 
 // Compare returns the changes from one revision to the next, ordered by package, subject and rule.
@@ -24,7 +26,7 @@ func Compare(before, after Revision, opts Options) []Change {
 // CompareContext is like [Compare], but returns an error if opts is invalid, if a [Check] fails,
 // or if ctx is done before the comparison ends.
 func CompareContext(ctx context.Context, before, after Revision, opts Options) ([]Change, error) {
-	if err := cmp.Or(opts.validate(), ctx.Err()); err != nil {
+	if err := cmp.Or(opts.validate(), checkComments(before, after, opts), ctx.Err()); err != nil {
 		return nil, err
 	}
 	c := newComparison(match.Revisions(before.Files, after.Files), opts)
@@ -46,4 +48,13 @@ func CompareContext(ctx context.Context, before, after Revision, opts Options) (
 		)
 	})
 	return d.changes, nil
+}
+
+// checkComments returns an error if the options may read comments that were left out of a revision.
+func checkComments(before, after Revision, opts Options) error {
+	readsComments := opts.Comments || opts.Checks != nil && len(*opts.Checks) > 0
+	if readsComments && slices.ContainsFunc(slices.Concat(before.Files, after.Files), location.IsCompact) {
+		return errors.New("the options Comments and Checks need files that were loaded without CompactLocations")
+	}
+	return nil
 }

@@ -50,6 +50,7 @@ type Options struct {
 	// CompactLocations saves about a third of the memory, for a caller that only passes the files to package diff
 	// and uses no diff.Check. The files then lack their comments, apart from Kubernetes markers, and have their
 	// source locations in a form that only this module reads. It is ignored if Comments is set.
+	// Package diff returns an error if it is asked to read the comments of such files.
 	CompactLocations bool
 	// AllowEmpty makes Pair accept an old revision that lacks the input, or one revision that has no
 	// .proto file. If a commit lacks the input, Pair looks for the folder from which the input was moved.

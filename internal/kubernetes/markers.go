@@ -46,11 +46,14 @@ func hasComments(d protoreflect.Descriptor) bool {
 	return file != nil && file.SourceLocations().Len() > 0
 }
 
+// MayHaveMarker is a quick test that is true for every comment with a marker, and false for most others.
+func MayHaveMarker(comment string) bool { return strings.Contains(comment, "+") }
+
 // ParseMarkers returns the markers in a comment, unknown ones too. A line that starts with a marker may
 // hold more of them. A marker inside a stability wrapper, as in `+k8s:alpha(since: "1.36")=+k8s:optional`,
 // is unwrapped.
 func ParseMarkers(comment string) Markers {
-	if !strings.Contains(comment, "+") {
+	if !MayHaveMarker(comment) {
 		return nil
 	}
 	var markers Markers

@@ -12,6 +12,8 @@ import (
 
 	"google.golang.org/protobuf/reflect/protoreflect"
 	"google.golang.org/protobuf/types/descriptorpb"
+
+	"github.com/protodiff/protodiff/internal/kubernetes"
 )
 
 // The table is a list of detached comments. The first is tableHeader. The others are sorted, and each
@@ -28,7 +30,7 @@ func Compact(info *descriptorpb.SourceCodeInfo) *descriptorpb.SourceCodeInfo {
 	for i, l := range info.GetLocation() {
 		data = appendNumbers(appendNumbers(data, l.GetPath()), l.GetSpan())
 		ends[i] = len(data)
-		if strings.Contains(l.GetLeadingComments(), "+") {
+		if kubernetes.MayHaveMarker(l.GetLeadingComments()) {
 			kept = append(kept, &descriptorpb.SourceCodeInfo_Location{Path: l.GetPath(), Span: l.GetSpan(), LeadingComments: l.LeadingComments})
 		}
 	}
@@ -67,6 +69,12 @@ func At(file protoreflect.FileDescriptor, path protoreflect.SourcePath) protoref
 		return find(table, path)
 	}
 	return file.SourceLocations().ByPath(path)
+}
+
+// IsCompact reports whether a file has the result of [Compact].
+func IsCompact(file protoreflect.FileDescriptor) bool {
+	_, ok := tableOf(file.SourceLocations())
+	return ok
 }
 
 func tableOf(locations protoreflect.SourceLocations) (table []string, ok bool) {
@@ -108,22 +116,32 @@ func pathOf(d protoreflect.Descriptor) protoreflect.SourcePath {
 
 // listNumber returns the number of the field of descriptor.proto that lists a declaration in its parent.
 func listNumber(d protoreflect.Descriptor) int32 {
-	// The numbers of fields, enum values and rpcs are all 2.
-	inFile, nested := int32(6), int32(2)
+	const (
+		fileMessages, fileEnums, fileServices, fileExtensions        = 4, 5, 6, 7
+		nestedMessages, nestedEnums, nestedExtensions, messageOneofs = 3, 4, 6, 8
+		// The fields of a message, the values of an enum and the rpcs of a service have the same number.
+		members = 2
+	)
+	_, isTopLevel := d.Parent().(protoreflect.FileDescriptor)
+	choose := func(inFile, nested int32) int32 {
+		if isTopLevel {
+			return inFile
+		}
+		return nested
+	}
 	switch d := d.(type) {
+	case protoreflect.ServiceDescriptor:
+		return fileServices
 	case protoreflect.MessageDescriptor:
-		inFile, nested = 4, 3
+		return choose(fileMessages, nestedMessages)
 	case protoreflect.EnumDescriptor:
-		inFile, nested = 5, 4
+		return choose(fileEnums, nestedEnums)
 	case protoreflect.OneofDescriptor:
-		nested = 8
+		return messageOneofs
 	case protoreflect.FieldDescriptor:
 		if d.IsExtension() {
-			inFile, nested = 7, 6
+			return choose(fileExtensions, nestedExtensions)
 		}
 	}
-	if _, ok := d.Parent().(protoreflect.FileDescriptor); ok {
-		return inFile
-	}
-	return nested
+	return members
 }

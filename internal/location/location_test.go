@@ -6,6 +6,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 	"google.golang.org/protobuf/reflect/protoreflect"
 
+	"github.com/protodiff/protodiff/diff"
 	"github.com/protodiff/protodiff/internal/location"
 	"github.com/protodiff/protodiff/internal/prototest"
 	"github.com/protodiff/protodiff/load"
@@ -89,5 +90,25 @@ func TestCompactFilesKeepTheirSpansAndMarkers(t *testing.T) {
 				t.Errorf("comments (-want +got):\n%s", d)
 			}
 		})
+	}
+}
+
+func TestComparingTheCommentsOfCompactFilesIsAnError(t *testing.T) {
+	dir := prototest.Unpack(t, "-- a.proto --\n// Prose.\nmessage A {}\n")
+	checks := &diff.Checks{{
+		Rule: diff.Rule{ID: "own-rule"}, Elements: []diff.Element{diff.ElementMessage}, When: diff.Added,
+		Run: func(_, _ protoreflect.Descriptor) ([]diff.Diagnostic, error) { return nil, nil },
+	}}
+	for _, compact := range []bool{false, true} {
+		schema, err := load.Input(t.Context(), dir, load.Options{CompactLocations: compact})
+		if err != nil {
+			t.Fatal(err)
+		}
+		revision := diff.Revision{Files: schema.Files}
+		for _, opts := range []diff.Options{{Comments: true}, {Checks: checks}} {
+			if _, err := diff.CompareContext(t.Context(), revision, revision, opts); (err != nil) != compact {
+				t.Errorf("with compact files %t and the options %+v, the error is %v", compact, opts, err)
+			}
+		}
 	}
 }

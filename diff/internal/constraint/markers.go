@@ -30,7 +30,7 @@ func (r *MarkerReader) comment(d protoreflect.Descriptor) string {
 	if !cached {
 		for i := 0; i < locations.Len() && !found; i++ {
 			comment := locations.Get(i).LeadingComments
-			found = strings.Contains(comment, "+") && kubernetes.ParseMarkers(comment) != nil
+			found = kubernetes.ParseMarkers(comment) != nil
 		}
 		if r.hasMarkers == nil {
 			r.hasMarkers = map[protoreflect.FileDescriptor]bool{}

@@ -60,7 +60,9 @@ func changedNodeModules(scanner *source.Scanner, before, after *API) (skips []Sk
 			continue
 		}
 		for _, entry := range vfs.Walk(l.FS, skip.Path, vfs.Filter{}).Protos {
-			if !scanner.SameText(l.Locate(entry), after.Listing.Locate(vfs.Entry{Path: entry.Path, Target: entry.Target})) {
+			// The blob ID belongs to the old revision, and would make the two files look equal.
+			samePath := vfs.Entry{Path: entry.Path, Target: entry.Target}
+			if !scanner.SameText(l.Locate(entry), after.Listing.Locate(samePath)) {
 				skips = append(skips, Skip{l.Display(entry.Path), Reason(skip.Reason)})
 			}
 		}

@@ -14,7 +14,8 @@ import (
 // withheldOptions holds the options that were taken from the fields of a file.
 type withheldOptions map[*descriptorpb.FieldDescriptorProto]*descriptorpb.FieldOptions
 
-// withholdOptions empties the options of the fields of messages that have only custom options, which protodesc does not read.
+// withholdOptions empties the options of each field that has only custom options, which protodesc does not read.
+// It leaves extensions alone.
 func withholdOptions(file *descriptorpb.FileDescriptorProto) withheldOptions {
 	withheld, isCustom := withheldOptions{}, map[*descriptorpb.FieldOptions]bool{nil: false}
 	empty := new(descriptorpb.FieldOptions)
@@ -53,7 +54,7 @@ func (w withheldOptions) restore(protos []*descriptorpb.DescriptorProto, built p
 		for j, field := range m.GetField() {
 			if options := w[field]; options != nil {
 				field.Options = options
-				// Nothing modifies the options of a descriptor, so they can share their extensions.
+				// Options returns the descriptor's own message each time. Nothing modifies it later, so it can share its extensions.
 				reflect.ValueOf(built.Get(i).Fields().Get(j).Options()).Elem().Set(reflect.ValueOf(options).Elem())
 			}
 		}

@@ -24,8 +24,8 @@ func (p *pair) withRelatedPackages(affected *orderedSet) *orderedSet {
 	namesAffectedPackage := func(f *filegraph.File) bool {
 		return slices.ContainsFunc(p.packagesNamedInStrings(f), func(pkg string) bool { return affectedPackages.has[pkg] })
 	}
-	for i, names := range parallel.Map(p.after.Files, namesAffectedPackage) {
-		if names {
+	for i, isRelated := range parallel.Map(p.after.Files, namesAffectedPackage) {
+		if isRelated {
 			packages.add(p.after.Files[i].Outline.Package)
 		}
 	}

@@ -166,6 +166,7 @@ func TestFileWideDigest(t *testing.T) {
 
 func FuzzScan(f *testing.F) {
 	f.Add(sample)
+	f.Add("service S { extend M { int32 a = 5; } }\n")
 	for _, c := range syntaxErrors {
 		f.Add(c.text[:min(len(c.text), 200)])
 	}

@@ -8,8 +8,9 @@ import (
 // skipBlock passes over the inside of the block that was just opened, if the outline needs nothing from it.
 // Top-level messages and the bodies of rpcs are most of a file, and every file of a tree is scanned.
 func (s *scanner) skipBlock() {
-	keyword := string(s.bytesOf(s.open[0].keyword))
-	isMessage, isRPC := keyword == "message" && len(s.open) == 1, keyword == "service" && len(s.open) == 2
+	opens := func(depth int, keyword string) bool { return string(s.bytesOf(s.open[depth].keyword)) == keyword }
+	isMessage := len(s.open) == 1 && opens(0, "message")
+	isRPC := len(s.open) == 2 && opens(0, "service") && opens(1, "rpc")
 	if !isMessage && !isRPC {
 		return
 	}
@@ -21,8 +22,8 @@ func (s *scanner) skipBlock() {
 	}
 }
 
-// needsLook is 0 for the bytes that plainBlockLength passes without a look at their neighbors.
-var needsLook = func() (table [256]uint8) {
+// isSpecial is 1 for each byte that plainBlockLength must examine, and 0 for the others.
+var isSpecial = func() (table [256]uint8) {
 	for c := range table {
 		table[c] = 1
 	}
@@ -38,7 +39,7 @@ var needsLook = func() (table [256]uint8) {
 // The text must have no carriage return, and brackets may nest up to maxDepth.
 func plainBlockLength(text []byte, maxDepth int) (length int, ok bool) {
 	closers := make([]byte, 0, MaxDepth)
-	for at := nextToLookAt(text, 0); at < len(text)-1; at = nextToLookAt(text, at+1) {
+	for at := indexSpecial(text, 0); at < len(text)-1; at = indexSpecial(text, at+1) {
 		switch c, rest := text[at], text[at+1:]; c {
 		case '/':
 			end := bytes.IndexByte(rest, '\n')
@@ -81,16 +82,16 @@ func plainBlockLength(text []byte, maxDepth int) (length int, ok bool) {
 	return 0, false
 }
 
-// nextToLookAt returns the first offset, starting at the given one, whose byte is in needsLook, or else len(text).
-func nextToLookAt(text []byte, at int) int {
+// indexSpecial returns the offset of the first special byte in text[at:], or len(text) if there is none.
+func indexSpecial(text []byte, at int) int {
 	// One branch for eight bytes is mispredicted less often than one for each.
-	for t := &needsLook; at+8 <= len(text); at += 8 {
+	for t := &isSpecial; at+8 <= len(text); at += 8 {
 		b := text[at : at+8]
 		if found := t[b[0]] | t[b[1]]<<1 | t[b[2]]<<2 | t[b[3]]<<3 | t[b[4]]<<4 | t[b[5]]<<5 | t[b[6]]<<6 | t[b[7]]<<7; found != 0 {
 			return at + bits.TrailingZeros8(found)
 		}
 	}
-	for at < len(text) && needsLook[text[at]] == 0 {
+	for at < len(text) && isSpecial[text[at]] == 0 {
 		at++
 	}
 	return at

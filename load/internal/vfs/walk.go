@@ -20,6 +20,7 @@ const GoMod = "go.mod"
 type Entry struct {
 	Path, Target string
 	// BlobID is git's ID for a file, if a walk found it in a commit. It saves asking [FS.BlobID].
+	// An entry that has one must not be used with another FS.
 	BlobID string
 }
 
