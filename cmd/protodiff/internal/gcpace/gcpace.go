@@ -43,7 +43,8 @@ func nextInterval(last time.Duration, allocated int64) time.Duration {
 	if allocated > idleBytes {
 		return minInterval
 	}
-	return min(2*last, maxInterval)
+	// Little is allocated during a collection either, and its end must be noticed soon.
+	return min(last+last/64, maxInterval)
 }
 
 // paceCycle paces the collector from the end of one collection to the end of the next. It returns the heap after that.

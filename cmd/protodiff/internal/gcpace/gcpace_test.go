@@ -4,6 +4,7 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 )
 
 func TestGoal(t *testing.T) {
@@ -57,8 +58,10 @@ func TestReadHeap(t *testing.T) {
 
 func TestAnIdleProgramIsPolledRarely(t *testing.T) {
 	interval := minInterval
-	for range 10 {
-		interval = nextInterval(interval, 200)
+	for idle := time.Duration(0); idle < 10*time.Second; idle += interval {
+		if interval = nextInterval(interval, 200); idle < 200*time.Millisecond && interval > 2*minInterval {
+			t.Fatalf("the interval is already %v after %v", interval, idle)
+		}
 	}
 	if busy := nextInterval(interval, 1<<20); interval != maxInterval || busy != minInterval {
 		t.Errorf("the interval is %v when idle, and %v when busy again", interval, busy)
