@@ -4,8 +4,8 @@
 // spends a third of its time collecting, and a large run peaks at twice its live heap.
 //
 // The parser also copies so many pointers that write barriers slow it down while the collector marks.
-// The runtime would start marking early, and spread it over half of a large run. This package postpones each
-// collection until the heap has reached its goal, so that all goroutines assist and the marking ends soon.
+// The runtime would start marking early, and spread it over half of a large run. In such a run, this package postpones
+// each collection until the heap has reached its goal, so that all goroutines assist and the marking ends soon.
 package gcpace
 
 import (
@@ -53,16 +53,22 @@ func paceCycle(start heap, poll func() heap, setGCPercent func(int) int) heap {
 	const minLive = 4 << 20
 	goal, live := start.goal(), max(start.live, minLive)
 	percent := int(100 * (goal - live) / live)
-	// With twice the room, the runtime starts a collection by itself only if polling has fallen behind.
-	setGCPercent(2 * percent)
-	for hasRoom := true; ; {
+	// A poll can be 10 ms late, which would add a seventh to the heap of a short run.
+	isPostponed := !start.isShortRun()
+	if isPostponed {
+		// With twice the room, the runtime starts a collection by itself only if polling has fallen behind.
+		setGCPercent(2 * percent)
+	} else {
+		setGCPercent(percent)
+	}
+	for {
 		now := poll()
 		if now.cycles != start.cycles {
 			return now
 		}
-		if hasRoom && start.live+now.allocated-start.allocated >= goal {
+		if isPostponed && start.live+now.allocated-start.allocated >= goal {
 			setGCPercent(percent)
-			hasRoom = false
+			isPostponed = false
 		}
 	}
 }
@@ -81,12 +87,15 @@ func readHeap() heap {
 	return heap{int64(samples[0].Value.Uint64()), int64(samples[1].Value.Uint64()), int64(samples[2].Value.Uint64())}
 }
 
-// goal returns the size at which to collect next. A short run, such as the check of a pull request, collects at smallHeap.
-// A longer one lets the heap triple, up to largeHeap. Either always has some room to work in.
+// isShortRun reports whether the program has done no more work than the check of a pull request takes.
+func (h heap) isShortRun() bool { return h.allocated < 128<<20 }
+
+// goal returns the size at which to collect next. A short run collects at smallHeap, and a longer one
+// lets the heap triple, up to largeHeap. Either always has some room to work in.
 func (h heap) goal() int64 {
-	const smallHeap, largeHeap, shortRun = 50 << 20, 475 << 20, 128 << 20
+	const smallHeap, largeHeap = 52 << 20, 475 << 20
 	goal := max(smallHeap, h.live+h.live/4)
-	if h.allocated < shortRun {
+	if h.isShortRun() {
 		return goal
 	}
 	return max(goal, min(3*h.live, largeHeap))

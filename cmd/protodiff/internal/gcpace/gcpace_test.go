@@ -9,10 +9,10 @@ import (
 
 func TestGoal(t *testing.T) {
 	for _, c := range []struct{ liveMiB, allocatedMiB, wantMiB int64 }{
-		{0, 0, 50},
-		{30, 100, 50},
+		{0, 0, 52},
+		{30, 100, 52},
 		{60, 100, 75},
-		{9, 500, 50},
+		{9, 500, 52},
 		{36, 500, 108},
 		{300, 5000, 475},
 		{3000, 50_000, 3750},
@@ -23,25 +23,25 @@ func TestGoal(t *testing.T) {
 	}
 }
 
-func TestACollectionIsPostponedUntilTheHeapReachesItsGoal(t *testing.T) {
-	type setting struct {
-		allocatedMiB int64
-		percent      int
-	}
-	var got []setting
-	now := heap{live: 100 << 20, allocated: 1000 << 20, cycles: 7}
-	poll := func() heap {
-		if now.allocated += 50 << 20; now.allocated == 1350<<20 {
-			now.cycles++
+func TestOnlyALongRunPostponesACollection(t *testing.T) {
+	type setting struct{ afterMiB, percent int64 }
+	for allocatedMiB, want := range map[int64][]setting{100: {{0, 25}}, 1000: {{0, 400}, {200, 200}}} {
+		start := heap{live: 100 << 20, allocated: allocatedMiB << 20, cycles: 7}
+		now := start
+		poll := func() heap {
+			if now.allocated += 50 << 20; now.allocated-start.allocated == 350<<20 {
+				now.cycles++
+			}
+			return now
 		}
-		return now
-	}
-	end := paceCycle(now, poll, func(percent int) int {
-		got = append(got, setting{now.allocated >> 20, percent})
-		return 0
-	})
-	if want := []setting{{1000, 400}, {1200, 200}}; !slices.Equal(got, want) || end.cycles != 8 {
-		t.Errorf("got %v and cycle %d, want %v and cycle 8", got, end.cycles, want)
+		var got []setting
+		end := paceCycle(start, poll, func(percent int) int {
+			got = append(got, setting{(now.allocated - start.allocated) >> 20, int64(percent)})
+			return 0
+		})
+		if !slices.Equal(got, want) || end.cycles != 8 {
+			t.Errorf("after %d MiB, got %v and cycle %d, want %v and cycle 8", allocatedMiB, got, end.cycles, want)
+		}
 	}
 }
 
