@@ -135,9 +135,11 @@ func WorkTree(ctx context.Context, in input.Input) (config.Files, error) {
 		return disk, nil
 	}
 	repository := &git.Repository{Root: RealPath(root)}
-	if info, err := os.Stat(in.Path); in.Kind == input.Disk && err == nil && info.IsDir() {
-		// Loading needs this next. Like the search for settings, it makes git walk the whole tree.
-		repository.StartIgnored(ctx)
+	if in.Kind == input.Disk {
+		if info, err := os.Stat(in.Path); err == nil && info.IsDir() {
+			// Loading a directory needs the ignored files, and git can list them while the settings are read.
+			repository.StartIgnored(ctx)
+		}
 	}
 	entries, err := repository.SparseEntries(ctx)
 	if len(entries) == 0 {

@@ -20,6 +20,14 @@ var checksumSeed = maphash.MakeSeed()
 
 func checksumOf(data []byte) uint64 { return maphash.Bytes(checksumSeed, data) }
 
+// checksumOf returns the checksum of the bytes that have this ID, without computing it twice.
+func (id ID) checksumOf(data []byte) uint64 {
+	if id.blob == "" {
+		return id.checksum
+	}
+	return checksumOf(data)
+}
+
 func (s *Scanner) idOfBytes(data []byte) ID {
 	if s.blobIDOf != nil {
 		return ID{blob: s.blobIDOf(data)}

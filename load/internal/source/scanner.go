@@ -96,10 +96,7 @@ func (s *Scanner) scanWith(b *buffers, f *File) {
 	id := s.idOfBytes(data)
 	c := s.contentOf(id)
 	c.once.Do(func() {
-		if c.checksum = id.checksum; id.blob != "" {
-			c.checksum = checksumOf(data)
-		}
-		c.scanned, c.scanResult = f, b.scan(data, nil)
+		c.scanned, c.checksum, c.scanResult = f, id.checksumOf(data), b.scan(data, nil)
 	})
 	f.content = c
 }
