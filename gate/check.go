@@ -145,7 +145,7 @@ func (p *project) compareWithBase(ctx context.Context, from base.Base, old oldSe
 		oldInput, newInput, opts = p.loadingPlan(oldInput, old)
 	}
 	if old.config != nil && len(old.config.Unstable.Comments) > 0 {
-		// The changes are also judged under the settings of the base.
+		// The changes are judged again under the settings of the base, which read comments.
 		opts.CompactLocations = false
 	}
 	// An earlier revision of the input may predate the API. Any other base with no .proto files is likely a mistake.

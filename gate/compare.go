@@ -48,7 +48,7 @@ func Compare(ctx context.Context, oldInput, newInput string, opts Options) (*Res
 }
 
 // withCaches returns a context in which the steps of one call share what they read from git and from directories.
-// Canceling it stops a git process whose answer was not needed after all.
+// Canceling it stops any git process that is still running in the background.
 func withCaches(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithCancel(dirs.WithCache(git.WithCache(ctx)))
 }

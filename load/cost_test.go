@@ -80,7 +80,7 @@ func TestCostOfASmallChangeToALargeTree(t *testing.T) {
 		name, file, from, to string
 		want                 cost
 	}{
-		// Both versions of the package are compiled, and money.proto once.
+		// Both versions of the package are compiled, and money.proto once. Each compiled file is read again.
 		{"a field", "p7/types.proto", "price = 1", "price = 2", cost{Read: 2 * files, ReadAgain: 5, Compiled: 5}},
 		{"a comment in a file that all import", "money.proto", "Prose", "Verse", cost{Read: 2 * files, ReadAgain: 2}},
 		// The direct importers are read again to see whether they mention Rate.

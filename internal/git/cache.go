@@ -48,7 +48,7 @@ func (r *Repository) runCached(ctx context.Context, kind string, args ...string)
 	c.mu.Unlock()
 	out, err := a.output()
 	if err != nil {
-		// The question may have an answer later, for example after a fetch.
+		// An error is not cached, because the command may succeed later, for example after a fetch.
 		c.mu.Lock()
 		delete(c.answers, q)
 		c.mu.Unlock()

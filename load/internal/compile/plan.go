@@ -49,7 +49,7 @@ type unit struct {
 type batch struct {
 	units []*unit
 	bytes int
-	// imports are the other batches that have imports of the units.
+	// imports are the other batches that compile files which the units import.
 	imports []*batch
 }
 

@@ -26,7 +26,7 @@ func runBatches(ctx context.Context, batches []*batch, cores int, compile func(*
 	}
 	finished := make(chan *batch, cores)
 	var workers parallel.Group
-	for waiting, running := byUrgency(batches), 0; len(isDone) < len(batches); {
+	for waiting, running := byLongestChain(batches), 0; len(isDone) < len(batches); {
 		if i := slices.IndexFunc(waiting, isReady); i >= 0 && running < cores {
 			b := waiting[i]
 			waiting, running = slices.Delete(waiting, i, i+1), running+1
@@ -49,9 +49,9 @@ func runBatches(ctx context.Context, batches []*batch, cores int, compile func(*
 	return ctx.Err()
 }
 
-// byUrgency returns the batches sorted by the bytes in the longest chain of importers that starts at each, longest first.
+// byLongestChain returns the batches sorted by the bytes in the longest chain of importers that starts at each, longest first.
 // In any other order, a core may have nothing to do while a large batch holds up the rest.
-func byUrgency(batches []*batch) []*batch {
+func byLongestChain(batches []*batch) []*batch {
 	chain := make(map[*batch]int, len(batches))
 	for _, b := range slices.Backward(batches) {
 		chain[b] += b.bytes

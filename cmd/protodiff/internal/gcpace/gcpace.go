@@ -43,7 +43,7 @@ func nextInterval(last time.Duration, allocated int64) time.Duration {
 	if allocated > idleBytes {
 		return minInterval
 	}
-	// Little is allocated during a collection either, and its end must be noticed soon.
+	// The interval grows slowly, because a collection also looks idle and its end must be noticed soon.
 	return min(last+last/64, maxInterval)
 }
 
@@ -53,10 +53,10 @@ func paceCycle(start heap, poll func() heap, setGCPercent func(int) int) heap {
 	const minLive = 4 << 20
 	goal, live := start.goal(), max(start.live, minLive)
 	percent := int(100 * (goal - live) / live)
-	// A poll can be 10 ms late, which would add a seventh to the heap of a short run.
+	// A short run is left to the runtime, because a poll that is 10 ms late would add a seventh to its heap.
 	isPostponed := !start.isShortRun()
 	if isPostponed {
-		// With twice the room, the runtime starts a collection by itself only if polling has fallen behind.
+		// At twice the percentage, the runtime starts a collection by itself only if polling has fallen behind.
 		setGCPercent(2 * percent)
 	} else {
 		setGCPercent(percent)
@@ -90,8 +90,8 @@ func readHeap() heap {
 // isShortRun reports whether the program has done no more work than the check of a pull request takes.
 func (h heap) isShortRun() bool { return h.allocated < 128<<20 }
 
-// goal returns the size at which to collect next. A short run collects at smallHeap, and a longer one
-// lets the heap triple, up to largeHeap. Either always has some room to work in.
+// goal returns the heap size at which to collect next. A short run collects at smallHeap, and a longer one
+// lets the heap triple, up to largeHeap. In both, the heap may always grow by a quarter.
 func (h heap) goal() int64 {
 	const smallHeap, largeHeap = 52 << 20, 475 << 20
 	goal := max(smallHeap, h.live+h.live/4)
