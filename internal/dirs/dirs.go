@@ -31,6 +31,12 @@ func WithCache(ctx context.Context) context.Context {
 	return context.WithValue(ctx, cacheKey{}, &cache{entries: map[string][]Entry{}})
 }
 
+// Exists reports whether path is a directory, or a symbolic link to one. It does not use the cache.
+func Exists(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // Read is like [os.ReadDir] for an absolute path, but uses the cache in ctx if there is one.
 // The caller must not modify the result.
 func Read(ctx context.Context, dir string) ([]Entry, error) {

@@ -14,6 +14,7 @@ import (
 	"strings"
 
 	"github.com/protodiff/protodiff/internal/config"
+	"github.com/protodiff/protodiff/internal/dirs"
 )
 
 // CheckPath returns an error if writing to output would overwrite one of the inputs, a .proto file or a settings file.
@@ -31,8 +32,7 @@ func CheckPath(output string, inputs ...string) error {
 
 // IsDir reports whether path names a directory: one that exists, or one that ends in a slash.
 func IsDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir() || strings.HasSuffix(filepath.ToSlash(path), "/")
+	return dirs.Exists(path) || strings.HasSuffix(filepath.ToSlash(path), "/")
 }
 
 // linkTarget returns the file that path resolves to, or else path itself.

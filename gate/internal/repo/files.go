@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"io/fs"
-	"os"
 	"path"
 	"slices"
 	"strings"
 
 	"github.com/protodiff/protodiff/internal/config"
+	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/git"
 	"github.com/protodiff/protodiff/internal/input"
 	"github.com/protodiff/protodiff/internal/paths"
@@ -135,11 +135,9 @@ func WorkTree(ctx context.Context, in input.Input) (config.Files, error) {
 		return disk, nil
 	}
 	repository := &git.Repository{Root: RealPath(root)}
-	if in.Kind == input.Disk {
-		if info, err := os.Stat(in.Path); err == nil && info.IsDir() {
-			// Loading a directory needs the ignored files, and git can list them while the settings are read.
-			repository.StartIgnored(ctx)
-		}
+	if in.Kind == input.Disk && dirs.Exists(in.Path) {
+		// Loading a directory needs the ignored files, and git can list them while the settings are read.
+		repository.StartIgnored(ctx)
 	}
 	entries, err := repository.SparseEntries(ctx)
 	if len(entries) == 0 {

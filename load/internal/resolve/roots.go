@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/paths"
 	"github.com/protodiff/protodiff/load/internal/diag"
 	"github.com/protodiff/protodiff/load/internal/listing"
@@ -82,7 +83,7 @@ func endsIn(file, name string) bool {
 func parseImportPath(value string, l, other *listing.Listing) (root, error) {
 	found := root{fsys: l.FS, origin: importPath}
 	written := value
-	if prefix, dir, ok := strings.Cut(value, "="); ok && !vfs.IsDir(l.Env.Abs(value)) {
+	if prefix, dir, ok := strings.Cut(value, "="); ok && !dirs.Exists(l.Env.Abs(value)) {
 		found.prefix, written = strings.Trim(path.Clean("/"+prefix), "/"), dir
 	}
 	absolute := l.Env.Abs(written)

@@ -13,6 +13,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/protodiff/protodiff/internal/dirs"
 	"github.com/protodiff/protodiff/internal/git"
 	"github.com/protodiff/protodiff/internal/kubernetes"
 	"github.com/protodiff/protodiff/internal/paths"
@@ -51,7 +52,7 @@ func (e *Env) newCommit(ref string, workTree *WorkTree) *Commit {
 // returns path itself, with any symbolic link that leads to the repository resolved.
 func (e *Env) OpenCommit(ref, path string) (*Commit, string, error) {
 	existing := path
-	for !IsDir(existing) && filepath.Dir(existing) != existing {
+	for !dirs.Exists(existing) && filepath.Dir(existing) != existing {
 		existing = filepath.Dir(existing)
 	}
 	repo, id, err := e.findCommit(ref, path, existing)
@@ -153,7 +154,7 @@ func (c *Commit) addSubmodule(repo *git.Repository, id, input string) error {
 		return errNotCheckedOut
 	}
 	entries, err := repo.Entries(c.env.ctx, id)
-	if err != nil && !IsDir(repo.Root) {
+	if err != nil && !dirs.Exists(repo.Root) {
 		return errNotCheckedOut
 	} else if err != nil {
 		return fmt.Errorf("this submodule does not have the commit %s; run git fetch in it", id)

@@ -91,12 +91,6 @@ func (disk) BlobID(string) string { return "" }
 
 func (disk) Revision() string { return "" }
 
-// IsDir reports whether path is a folder on the disk.
-func IsDir(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // TooLarge returns the error for a file of more than limit bytes.
 func TooLarge(limit int) error {
 	return fmt.Errorf("the file is larger than %d MiB, which is the limit", limit>>20)
